@@ -1,0 +1,1 @@
+"""Trains the tool's models. Needs the `train` extra."""

@@ -1,0 +1,1 @@
+"""What each part of a model learns: its examples and its loss."""

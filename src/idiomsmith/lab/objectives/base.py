@@ -1,0 +1,38 @@
+"""What the training loop needs from any part of a model."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, ClassVar
+
+import torch
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
+
+from idiomsmith.errors import TrainingError
+from idiomsmith.lab.corpora.records import Split
+
+Reader = Callable[[Path, Split], Sequence[Any]]
+
+
+class Objective(nn.Module):
+    """A backbone and its heads, with a loss. Examples are whatever `encode` returns; `len` gives their tokens."""
+
+    sources: ClassVar[Mapping[str, Reader]]  # by "corpus/task"
+    backbone: Any
+
+    def verbs(self, tasks: Sequence[str]) -> tuple[str, ...]:
+        """The verbs that the part serves once trained on these tasks."""
+        raise TypeError(f"{type(self).__name__} must define verbs")
+
+    def encode(self, record: Any) -> Any:
+        raise TypeError(f"{type(self).__name__} must define encode")
+
+    def measure(self, batch: Sequence[Any]) -> tuple[Tensor, Tensor]:
+        """Per example: the mean token loss, and the distance between the phrase's last state and its embedding."""
+        raise TrainingError('curriculum difficulty is defined for the generator only; set schedule = "random"')
+
+    def padded(self, rows: Sequence[Sequence[int]]) -> tuple[Tensor, Tensor]:
+        """Ids and their mask, both [batch, longest], on the model's device."""
+        ids = pad_sequence([torch.tensor(row) for row in rows], batch_first=True, padding_value=-1)
+        ids = ids.to(self.backbone.device)
+        return ids.clamp(min=0), ids >= 0

@@ -1,0 +1,1 @@
+"""The trainer: difficulty, schedules, replay, the loop, checkpoints and export."""

@@ -1,0 +1,46 @@
+"""LoRA: adding it to a backbone, and moving trained weights in and out of a model folder's naming."""
+
+import re
+from pathlib import Path
+
+import torch
+from peft import LoraConfig, inject_adapter_in_model
+from peft.tuners.lora import LoraLayer
+from safetensors.torch import load_file
+from torch import nn
+
+from idiomsmith.errors import TrainingError
+from idiomsmith.lab.objectives.base import Objective
+from idiomsmith.lab.recipe import Lora
+from idiomsmith.lab.training.checkpoint import trained_weights
+
+
+def add_lora(objective: Objective, lora: Lora, bf16: bool) -> None:
+    """Freeze the backbone, and adapt every attention and feed-forward projection."""
+    backbone = objective.backbone
+    if bf16:  # frozen weights need no full-precision copy, and casting them at every step is slow
+        backbone.to(torch.bfloat16)
+    targets = [name for name, layer in backbone.named_modules() if isinstance(layer, nn.Linear) and name != "lm_head"]
+    inject_adapter_in_model(LoraConfig(r=lora.rank, lora_alpha=lora.alpha, target_modules=targets), backbone)
+    for layer in backbone.modules():
+        if isinstance(layer, LoraLayer):
+            layer.lora_A.float()
+            layer.lora_B.float()
+            layer.cast_input_dtype_enabled = False  # autocast sees to it
+
+
+def adapter_weights(objective: Objective) -> dict[str, torch.Tensor]:
+    """LoRA matrices and heads under a model folder's names. The tensors share memory with the model."""
+    return {
+        re.sub(r"^backbone\.(model\.)?|\.default\.weight$", "", name): weight
+        for name, weight in trained_weights(objective).items()
+        if ".lora_" in name or name.startswith("head.")
+    }
+
+
+def load_adapter(objective: Objective, path: Path) -> None:
+    stored, own = load_file(path), adapter_weights(objective)
+    if {name: weight.shape for name, weight in stored.items()} != {name: weight.shape for name, weight in own.items()}:
+        raise TrainingError(f"{path} does not fit this recipe; start_from needs the same backbone and [lora] section")
+    for name, weight in own.items():
+        weight.copy_(stored[name])

@@ -1,0 +1,1 @@
+"""Idiom entries, and finding them in text."""

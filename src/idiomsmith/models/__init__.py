@@ -1,0 +1,1 @@
+"""Model folders, input formats and the int8 run time."""

@@ -1,0 +1,1 @@
+"""Builds and runs int8 ONNX graphs, without PyTorch."""

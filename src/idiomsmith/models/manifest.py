@@ -1,0 +1,89 @@
+"""The model folder: `manifest.json`, and for each part an adapter, a whole backbone, or both."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from idiomsmith.errors import ModelError
+from idiomsmith.files import sha256
+
+FORMAT = 1
+INPUT_FORMAT = 1
+SHIPPED = Path(__file__).parent / "shipped"
+BACKBONE_FILES = ("config.json", "tokenizer.json", "model.safetensors")
+PART_NAMES = ("generator", "detector", "retriever")
+_REMEDY = "copy the folder again, or export it again with `idiomsmith train`"
+
+
+@dataclass(frozen=True)
+class Hub:
+    """A public backbone at a pinned revision."""
+
+    repository: str
+    revision: str
+    size: int  # bytes to download
+
+
+@dataclass(frozen=True)
+class Part:
+    """One network of a model."""
+
+    name: str
+    folder: Path
+    verbs: tuple[str, ...]
+    hub: Hub | None  # None: the backbone's files are in the folder
+    lora_scale: float
+    files: dict[str, str] = field(hash=False)  # path in the folder -> SHA-256
+
+    @property
+    def adapter(self) -> Path:
+        """LoRA matrices (`<layer>.lora_A`, `<layer>.lora_B`) and heads (`head.*`); either may be absent."""
+        return self.folder / f"{self.name}.safetensors"
+
+    @property
+    def own_backbone(self) -> Path:
+        return self.folder / self.name
+
+    def verify(self) -> None:
+        for name, digest in self.files.items():
+            path = self.folder / name
+            if not path.is_file() or sha256(path) != digest:
+                raise ModelError(f"{path} is {'damaged' if path.exists() else 'missing'}; {_REMEDY}")
+
+
+def read_manifest(folder: Path) -> list[Part]:
+    path = folder / "manifest.json"
+    if not path.is_file():
+        raise ModelError(f"{folder} has no manifest.json; give the `model` folder that `idiomsmith train` exported")
+    try:
+        manifest = json.loads(path.read_bytes())
+        if manifest["format"] != FORMAT:
+            raise ModelError(f"{path} has format {manifest['format']}, and this release reads {FORMAT}; upgrade idiomsmith")
+        parts = [_part(name, folder, fields) for name, fields in manifest["parts"].items()]
+    except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+        raise ModelError(f"{path} is damaged ({type(error).__name__}: {error}); {_REMEDY}") from error
+    if not parts:
+        raise ModelError(f"{path} lists no parts; {_REMEDY}")
+    return parts
+
+
+def _part(name: str, folder: Path, fields: dict[str, Any]) -> Part:
+    if name not in PART_NAMES or fields["input_format"] != INPUT_FORMAT:
+        raise ModelError(f"this release cannot run the {name} in {folder}; upgrade idiomsmith")
+    hub = Hub(**fields["hub"]) if fields["hub"] else None
+    return Part(name, folder, tuple(fields["verbs"]), hub, float(fields["lora_scale"]), dict(fields["files"]))
+
+
+def write_manifest(folder: Path, parts: list[Part]) -> None:
+    described = {
+        part.name: {
+            "verbs": part.verbs,
+            "input_format": INPUT_FORMAT,
+            "hub": asdict(part.hub) if part.hub else None,
+            "lora_scale": part.lora_scale,
+            "files": part.files,
+        }
+        for part in parts
+    }
+    (folder / "manifest.json").write_text(json.dumps({"format": FORMAT, "parts": described}, indent=2) + "\n", "utf-8")
