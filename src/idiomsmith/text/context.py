@@ -6,6 +6,7 @@ from dataclasses import dataclass
 _PLAIN_MARKS = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "…": "...", "[": "(", "]": ")", "<": "", ">": ""})
 _UNREADABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
 _SPACE_BEFORE_MARK = re.compile(r" (?=[.,;:!?)]|n't\b|'(?:s|d|m|re|ve|ll)\b)")
+_BLANK_LINE = re.compile(r"\n\s*\n")
 _CHARACTERS_PER_WORD = 20  # bounds the work on text with no spaces
 
 
@@ -23,8 +24,9 @@ class Context:
 
     @classmethod
     def around(cls, text: str, start: int, end: int, reach: int = 600) -> "Context":
-        """`text[start:end]` and at most `reach` characters on each side, so that a long text costs no more."""
-        return cls(text[max(0, start - reach) : start], text[start:end], text[end : end + reach])
+        """`text[start:end]` and at most `reach` characters of its paragraph on each side."""
+        left, right = text[max(0, start - reach) : start], text[end : end + reach]
+        return cls(_BLANK_LINE.split(left)[-1], text[start:end], _BLANK_LINE.split(right)[0])
 
     @property
     def text(self) -> str:

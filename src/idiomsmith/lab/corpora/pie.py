@@ -6,6 +6,7 @@ import json
 from pathlib import Path
 
 from idiomsmith.errors import TrainingError
+from idiomsmith.lab.corpora.examples import Linked, link
 from idiomsmith.lab.corpora.records import Pair, Split, align, detokenise, read_text
 
 FILE = "pie/data_cleaned.csv"
@@ -29,3 +30,8 @@ def pairs(data: Path, split: Split) -> list[Pair]:
         ]
     except (ValueError, LookupError, TypeError, csv.Error) as error:
         raise TrainingError(f"{data / 'pie'} does not hold the PIE corpus ({error!r}); fetch it again") from error
+
+
+def linked(data: Path, split: Split) -> list[Linked]:
+    """The pairs whose idiom the lexicon has."""
+    return [example for pair in pairs(data, split) if (example := link(pair))]

@@ -1,5 +1,6 @@
 """What the training loop needs from any part of a model."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar
@@ -12,20 +13,23 @@ from idiomsmith.errors import TrainingError
 from idiomsmith.lab.corpora.records import Split
 
 Reader = Callable[[Path, Split], Sequence[Any]]
+# On sequences this short, fused attention's backward pass on a CPU costs as much as the rest of the step.
+LOADING = {"dtype": torch.float32, "attn_implementation": "eager"}
 
 
-class Objective(nn.Module):
+class Objective(nn.Module, ABC):
     """A backbone and its heads, with a loss. Examples are whatever `encode` returns; `len` gives their tokens."""
 
-    sources: ClassVar[Mapping[str, Reader]]  # by "corpus/task"
+    sources: ClassVar[Mapping[str, Reader]]  # by "corpus/task", where the task is the verb that the part then serves
     backbone: Any
 
-    def verbs(self, tasks: Sequence[str]) -> tuple[str, ...]:
-        """The verbs that the part serves once trained on these tasks."""
-        raise TypeError(f"{type(self).__name__} must define verbs")
-
+    @abstractmethod
     def encode(self, record: Any) -> Any:
-        raise TypeError(f"{type(self).__name__} must define encode")
+        """One of a reader's records as an example."""
+
+    @abstractmethod
+    def forward(self, batch: Sequence[Any]) -> Tensor:
+        """The batch's mean loss."""
 
     def measure(self, batch: Sequence[Any]) -> tuple[Tensor, Tensor]:
         """Per example: the mean token loss, and the distance between the phrase's last state and its embedding."""

@@ -11,7 +11,7 @@ from transformers import AutoConfig, AutoModelForSeq2SeqLM
 
 from idiomsmith.errors import TrainingError
 from idiomsmith.lab.objectives import generator_data
-from idiomsmith.lab.objectives.base import Objective
+from idiomsmith.lab.objectives.base import LOADING, Objective
 from idiomsmith.models.prompts import CONVENTIONS, Prompt, PromptCodec, load_tokenizer
 
 
@@ -35,11 +35,8 @@ class Generator(Objective):
         for name in ("dropout_rate", "dropout", "attention_dropout", "activation_dropout"):
             if hasattr(config, name):
                 setattr(config, name, dropout)
-        self.backbone = AutoModelForSeq2SeqLM.from_pretrained(folder, config=config, dtype=torch.float32)
+        self.backbone = AutoModelForSeq2SeqLM.from_pretrained(folder, config=config, **LOADING)
         self.codec = PromptCodec(load_tokenizer(folder / "tokenizer.json"), config.model_type)
-
-    def verbs(self, tasks: Sequence[str]) -> tuple[str, ...]:
-        return tuple(sorted(set(tasks)))
 
     def encode(self, record: tuple[Prompt, str]) -> Example:
         return Example(self.codec.source(record[0]), self.codec.answer(record[1]))

@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from idiomsmith.lab.corpora import magpie, mermaid
-from idiomsmith.lab.corpora.records import Split
+from idiomsmith.lab.corpora import examples, magpie, mermaid, pie
+from idiomsmith.lab.corpora.records import Pair, Split
 from idiomsmith.lab.objectives.base import Reader
+from idiomsmith.lexicon.substitution import substitution
 from idiomsmith.models import prompts
 from idiomsmith.models.prompts import Prompt
 from idiomsmith.text.context import Context
@@ -27,9 +28,41 @@ def _magpie_fill(data: Path, split: Split) -> list[Answered]:
     return _blanks([use.context for use in magpie.uses(data, split) if use.figurative])
 
 
-def _mermaid_metaphor(data: Path, split: Split) -> list[Answered]:
-    pairs = [pair for pair in mermaid.pairs(data, split) if pair.context.phrase.lower() != pair.plain.lower()]
+def _metaphors(pairs: list[Pair]) -> list[Answered]:
+    pairs = [pair for pair in pairs if pair.context.phrase.lower() != pair.plain.lower()]
     return [(prompts.metaphor(pair.plain_context), pair.context.phrase.lower()) for pair in pairs]
 
 
-SOURCES: dict[str, Reader] = {"magpie/fill": _magpie_fill, "mermaid/metaphor": _mermaid_metaphor}
+def _simplifications(linked: list[examples.Linked]) -> list[Answered]:
+    """Only the pairs that differ in just the span that the tool would replace."""
+    answered = []
+    for example in linked:
+        context, offer = example.pair.context, substitution(example.match, example.sense)
+        start, end = len(context.left), len(context.left) + len(context.phrase)
+        if start == example.match.start and end == offer.end and 0 < len(example.pair.plain.split()) <= _LONGEST_PHRASE:
+            answered.append((prompts.simplify(context, offer.hints), _uncapitalised(example.pair.plain)))
+    return answered
+
+
+def _idiomizations(linked: list[examples.Linked]) -> list[Answered]:
+    """Only the pairs that differ in the idiom, and at most a small word beside it."""
+    return [
+        (prompts.idiomize(it.pair.plain_context), _uncapitalised(it.pair.context.phrase))
+        for it in linked
+        if it.pair.plain.strip()
+        and it.match.entry.suggestible
+        and len(it.pair.context.phrase) - (it.match.end - it.match.start) <= len(" with")
+    ]
+
+
+SOURCES: dict[str, Reader] = {
+    "magpie/fill": _magpie_fill,
+    "pie/fill": lambda data, split: _blanks([it.pair.context for it in pie.linked(data, split)]),
+    "lexicon/fill": lambda _, split: _blanks([it.pair.context for it in examples.linked(split)]),
+    "mermaid/metaphor": lambda data, split: _metaphors(mermaid.pairs(data, split)),
+    "lexicon/metaphor": lambda _, split: _metaphors(examples.metaphors(split)),
+    "pie/simplify": lambda data, split: _simplifications(pie.linked(data, split)),
+    "lexicon/simplify": lambda _, split: _simplifications(examples.linked(split)),
+    "pie/idiomize": lambda data, split: _idiomizations(pie.linked(data, split)),
+    "lexicon/idiomize": lambda _, split: _idiomizations(examples.linked(split)),
+}

@@ -17,7 +17,7 @@ def export(objective: Objective, recipe: Recipe, backbone: Path, hub: Hub | None
     hub = hub if recipe.lora else None
     with staged(target) as folder:
         folder.mkdir()
-        verbs = objective.verbs([source.task for source in recipe.data])
+        verbs = tuple(sorted({source.task for source in recipe.data}))
         part = Part(recipe.part, folder, verbs, hub, recipe.lora.alpha / recipe.lora.rank if recipe.lora else 0.0, {})
         save_file({name: weight.cpu().half() for name, weight in adapter_weights(objective).items()}, part.adapter)
         if hub is None:

@@ -1,0 +1,5 @@
+import sys
+
+from idiomsmith.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,68 @@
+"""The `idiomsmith` command: its table of commands, and how a failure reaches the user."""
+
+import io
+import logging
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from idiomsmith.cli import models, train, verbs
+from idiomsmith.errors import IdiomsmithError
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
+for command in (verbs.find, verbs.explain, verbs.simplify):
+    app.command()(command)
+for name, summary in verbs.SUGGESTING.items():
+    app.command(name, help=summary)(verbs.suggest)
+app.command()(train.train)
+app.add_typer(models.app, name="models")
+
+
+@app.callback(invoke_without_command=True)
+def _root(context: typer.Context, version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False) -> None:
+    """Find, explain, simplify and suggest English idioms and metaphors."""
+    if version:
+        from importlib import metadata
+
+        print(metadata.version("idiomsmith"))
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        print(context.get_help())
+
+
+class _Stderr(logging.Handler):
+    """Looks `sys.stderr` up for each message, so that a progress bar can redirect it."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        print(("warning: " if record.levelno >= logging.WARNING else "") + record.getMessage(), file=sys.stderr)
+
+
+def main(arguments: list[str] | None = None) -> int:
+    """Run the command and return its exit status. IDIOMSMITH_DEBUG=1 shows a failure's traceback."""
+    logger = logging.getLogger("idiomsmith")
+    logger.handlers, logger.propagate = [_Stderr()], False
+    logger.setLevel(logging.INFO)
+    os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # UTF-8 whatever the locale, and line ends as they came in
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape", newline="")
+    try:
+        return app(arguments, prog_name="idiomsmith", standalone_mode=False) or 0
+    except (KeyboardInterrupt, typer.Abort):
+        return 130
+    except Exception as error:
+        if os.environ.get("IDIOMSMITH_DEBUG"):
+            raise
+        print("error:", " ".join(_describe(error).split()), file=sys.stderr)
+        return 2
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, IdiomsmithError):
+        return str(error)
+    if isinstance(error, typer.TyperException):
+        return f"{error.format_message().rstrip('.')}; see --help"
+    if isinstance(error, OSError):
+        return f"{error}; check the path, its permissions and the free disk space"
+    return f"unexpected {type(error).__name__}: {error}; please report it, with the output under IDIOMSMITH_DEBUG=1"

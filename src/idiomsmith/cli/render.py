@@ -1,0 +1,79 @@
+"""Results for people: bare text in a pipe, and highlights, meanings and alternatives on a terminal."""
+
+import logging
+import sys
+
+from rich.console import Console
+from rich.text import Text
+
+from idiomsmith.results import Findings, Occurrence, Rewrite
+
+logger = logging.getLogger("idiomsmith")
+
+
+def _show(*pieces: str | tuple[str, str] | Text) -> None:
+    Console(soft_wrap=True, highlight=False).print(Text.assemble(*pieces))
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def rewrite(result: Rewrite, ending: str, one_line: bool) -> None:
+    if sys.stdout.isatty():
+        _show(_highlighted(result))
+        if not one_line:
+            _list_edits(result)
+    else:
+        print(result.output, end=ending, flush=True)
+    for idiom in result.kept:
+        logger.warning('kept "%s", having no good rewrite; it means: %s', _one_line(idiom.text), idiom.definition)
+
+
+def _highlighted(result: Rewrite) -> Text:
+    text, shift = Text(result.output.removesuffix("\n").replace("\r", " ")), 0
+    for edit in result.edits:
+        if edit.score:
+            text.stylize("bold green", edit.start + shift, edit.start + shift + len(edit.new))
+        shift += len(edit.new) - len(edit.old)
+    return text
+
+
+def _list_edits(result: Rewrite) -> None:
+    edits = [edit for edit in result.edits if edit.score]
+    for edit in edits:
+        others = ", ".join(other.new for other in edit.alternatives)
+        _show("  ", (_one_line(edit.old), "red"), " → ", (_one_line(edit.new), "green"), (f"  {edit.score:.2f}", "dim"))
+        if edit.definition:
+            _show((f"    {edit.idiom}: {edit.definition}", "dim"))
+        if others:
+            _show(("    or: ", "dim"), others)
+    if not edits and not result.kept:
+        logger.info("Nothing to change. --always makes the best edit there is.")
+
+
+def findings(result: Findings, one_line: bool, detailed: bool) -> None:
+    if one_line:
+        found = [f"{_one_line(idiom.text)}{_labels(idiom)}: {idiom.definition}" for idiom in result.idioms]
+        near = [f"suggestion: {other.idiom}: {other.definition}" for other in result.suggestions]
+        print(" | ".join(found + near), flush=True)
+        return
+    for idiom in result.idioms:
+        _show((idiom.idiom if detailed else _one_line(idiom.text), "bold cyan"), (_labels(idiom), "yellow"), f": {idiom.definition}")
+        if detailed:
+            _show(("  in plain words: ", "dim"), ", ".join(idiom.substitutes))
+        if detailed and idiom.example:
+            _show(("  example: ", "dim"), (idiom.example, "italic"))
+    if result.suggestions:
+        _show("Not in the lexicon as an idiom. Suggestions:")
+        for other in result.suggestions:
+            _show("  ", (other.idiom, "bold cyan"), f": {other.definition}")
+    elif not result.idioms and detailed:
+        _show("No idiom from the lexicon is used figuratively here. --all shows literal uses, and --lexicon adds entries.")
+    elif not result.idioms and sys.stdout.isatty():
+        logger.info("No idioms found.")
+
+
+def _labels(idiom: Occurrence) -> str:
+    labels = ["literal here"] * (not idiom.figurative) + [idiom.register] * (idiom.register != "neutral")
+    return f" ({', '.join(labels)})" if labels else ""

@@ -1,0 +1,39 @@
+"""What the detector and the retriever share: a BERT backbone and a linear head."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import ClassVar
+
+import torch
+from torch import Tensor, nn
+from transformers import AutoConfig, AutoModel
+
+from idiomsmith.errors import TrainingError
+from idiomsmith.lab.objectives.base import LOADING, Objective
+from idiomsmith.models.prompts import load_tokenizer
+from idiomsmith.models.readings import Reading, ReadingCodec
+
+
+class Encoder(Objective):
+    outputs: ClassVar[int]
+
+    def __init__(self, folder: Path, dropout: float) -> None:
+        super().__init__()
+        config = AutoConfig.from_pretrained(folder, hidden_dropout_prob=dropout, attention_probs_dropout_prob=0.0)
+        if config.model_type != "bert":
+            raise TrainingError(f"this part cannot be a {config.model_type} model; use a BERT or MiniLM backbone")
+        self.backbone = AutoModel.from_pretrained(folder, config=config, add_pooling_layer=False, **LOADING)
+        self.head = nn.Linear(config.hidden_size, self.outputs)
+        self.codec = ReadingCodec(load_tokenizer(folder / "tokenizer.json"))
+
+    def read(self, readings: Sequence[Reading]) -> tuple[Tensor, Tensor, Tensor]:
+        """The states [batch, tokens, width], their mask, and the mean state of each phrase."""
+        ids, mask = self.padded([reading.ids for reading in readings])
+        states = self.backbone(input_ids=ids, attention_mask=mask).last_hidden_state.float()
+        places = torch.arange(ids.shape[1], device=ids.device)
+        starts, stops = torch.tensor([(it.start, it.stop) for it in readings], device=ids.device).T[..., None]
+        return states, mask, mean(states, (starts <= places) & (places < stops))
+
+
+def mean(states: Tensor, mask: Tensor) -> Tensor:
+    return (states * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)

@@ -1,0 +1,92 @@
+"""The retriever learns which sense a phrase means, which phrase an idiom could replace, and which word is the verb."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar
+
+import torch
+from torch import Tensor
+from torch.nn.functional import cross_entropy, normalize
+
+from idiomsmith.lab.corpora import examples, mermaid, pie
+from idiomsmith.lab.corpora.records import Split
+from idiomsmith.lab.objectives.base import Reader
+from idiomsmith.lab.objectives.encoder import Encoder, mean
+from idiomsmith.lexicon.entries import Entry, Sense
+from idiomsmith.models.readings import END, START, TEMPERATURE, VERB, Reading, about_sense
+from idiomsmith.text.context import Context
+
+_TAGGING_WEIGHT = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    context: Context
+    senses: tuple[str, ...] = ()  # the right one, then the same idiom's others
+    tags: tuple[int, ...] = ()  # which of the token scores should point at the phrase
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    reading: Reading
+    senses: tuple[tuple[int, ...], ...]
+    tags: tuple[int, ...]
+
+    def __len__(self) -> int:
+        return len(self.reading)
+
+
+def _senses(entry: Entry, right: Sense) -> tuple[str, ...]:
+    ordered = sorted(entry.senses, key=lambda sense: sense is not right)
+    return tuple(about_sense(entry.headword, sense.definition, sense.plain_words) for sense in ordered)
+
+
+def _plain(linked: list[examples.Linked]) -> list[Record]:
+    usable = [it for it in linked if it.pair.plain.strip()]
+    return [Record(it.pair.plain_context, _senses(it.match.entry, it.sense), (START, END)) for it in usable]
+
+
+def _ambiguous(_: Path, split: Split) -> list[Record]:
+    usable = [it for it in examples.linked(split) if len(it.match.entry.senses) > 1]
+    return [Record(it.pair.context, _senses(it.match.entry, it.sense)) for it in usable]
+
+
+class Retriever(Encoder):
+    outputs = 3
+    sources: ClassVar[dict[str, Reader]] = {
+        "pie/idiomize": lambda data, split: _plain(pie.linked(data, split)),
+        "lexicon/idiomize": lambda _, split: _plain(examples.linked(split)),
+        "lexicon/explain": _ambiguous,
+        "mermaid/metaphor": lambda data, split: [Record(it.context, tags=(VERB,)) for it in mermaid.verbs(data, split)],
+        "lexicon/metaphor": lambda _, split: [Record(it.plain_context, tags=(VERB,)) for it in examples.metaphors(split)],
+    }
+
+    def encode(self, record: Record) -> Example:
+        senses = tuple(tuple(self.codec.whole(text).ids) for text in record.senses)
+        return Example(self.codec.unmarked(record.context), senses, record.tags)
+
+    def forward(self, batch: Sequence[Example]) -> Tensor:
+        """Each phrase is drawn to its sense and away from the batch's other senses."""
+        states, mask, vectors = self._vectors([example.reading for example in batch])
+        loss = states.new_zeros(())
+        logits = self.head(states).float().masked_fill(~mask[..., None], -1e9)
+        for tag in (START, END, VERB):
+            if rows := [row for row, example in enumerate(batch) if tag in example.tags]:
+                places = [batch[row].reading.stop - 1 if tag == END else batch[row].reading.start for row in rows]
+                loss = loss + _TAGGING_WEIGHT * _loss(logits[rows, :, tag], places)
+        if rows := [row for row, example in enumerate(batch) if example.senses]:
+            senses = list(dict.fromkeys(sense for example in batch for sense in example.senses))
+            targets = self._vectors([Reading(list(ids), 0, len(ids)) for ids in senses])[2]
+            with torch.autocast(states.device.type, enabled=False):
+                similarities = vectors[rows] @ targets.T / TEMPERATURE
+            loss = loss + _loss(similarities, [senses.index(batch[row].senses[0]) for row in rows])
+        return loss / len(batch)
+
+    def _vectors(self, readings: Sequence[Reading]) -> tuple[Tensor, Tensor, Tensor]:
+        states, mask, phrases = self.read(readings)
+        return states, mask, normalize(phrases + mean(states, mask))
+
+
+def _loss(logits: Tensor, right: list[int]) -> Tensor:
+    return cross_entropy(logits, torch.tensor(right, device=logits.device), reduction="sum")

@@ -1,0 +1,57 @@
+"""The built-in lexicon, with a user's files laid over it."""
+
+from collections.abc import Iterable
+from functools import cache, cached_property
+from pathlib import Path
+
+from idiomsmith.lexicon.entries import Entry
+from idiomsmith.lexicon.matcher import Matcher
+from idiomsmith.lexicon.schema import read_entries
+from idiomsmith.lexicon.shapes import shapes
+from idiomsmith.text import grammar
+from idiomsmith.text.tokens import words
+
+DATA = Path(__file__).parent / "data"
+
+
+def key(headword: str) -> str:
+    """What two spellings of one headword share: capitals, hyphens and marks do not count."""
+    return " ".join(word for word in words(headword) if word[:1].isalnum())
+
+
+def _keys(headword: str) -> list[str]:
+    """Its key, then the same with another leading article or none."""
+    first, _, rest = (own := key(headword)).partition(" ")
+    bare = rest if first in grammar.ARTICLES else own
+    return [own, bare, *(f"{article} {bare}" for article in sorted(grammar.ARTICLES))]
+
+
+@cache
+def built_in() -> tuple[Entry, ...]:
+    return tuple(entry for path in sorted(DATA.glob("*.toml")) for entry in read_entries(path, own=False))
+
+
+class Lexicon:
+    """Entries by headword. A later entry replaces an earlier one with the same headword."""
+
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        self._by_key: dict[str, Entry] = {}
+        for entry in entries:
+            if entry.own and (earlier := self.get(entry.headword)):
+                del self._by_key[key(earlier.headword)]
+            self._by_key[key(entry.headword)] = entry
+        self.entries = tuple(self._by_key.values())
+
+    @classmethod
+    def load(cls, files: Iterable[Path] = ()) -> "Lexicon":
+        return cls([*built_in(), *(entry for path in files for entry in read_entries(path, own=True))])
+
+    def get(self, headword: str) -> Entry | None:
+        return next((self._by_key[name] for name in _keys(headword) if name in self._by_key), None)
+
+    @cached_property
+    def matcher(self) -> Matcher:
+        # Headwords go first, so that on a tie a headword wins over another entry's variant.
+        headwords = [(entry, entry.patterns[0]) for entry in self.entries]
+        variants = [(entry, pattern) for entry in self.entries for pattern in entry.patterns[1:]]
+        return Matcher(shape for entry, pattern in headwords + variants for shape in shapes(entry, pattern))

@@ -1,0 +1,146 @@
+"""Finding a lexicon's idioms in a text, in time linear in the text."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from idiomsmith.lexicon.alignment import LONGEST_GAP, LONGEST_SLOT, Step, align, liberties
+from idiomsmith.lexicon.entries import Entry
+from idiomsmith.lexicon.patterns import Element
+from idiomsmith.lexicon.shapes import Shape
+from idiomsmith.text import grammar
+from idiomsmith.text.inflection import Form, forms_of, narrow
+from idiomsmith.text.tokens import Token, tokenise
+
+_STRETCH = 2 * (LONGEST_GAP + LONGEST_SLOT)  # how many words longer than its shape a match is looked for
+_BLOCK, _OVERLAP = 20_000, 100  # tokens held at a time, and shared with the next block
+_NEIGHBOURS = 6
+_UNFITTING = {"someone": ("it", "this", "that"), "something": ("me", "you", "him", "her", "us")}
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """An idiom's words in a text, with what a replacement needs to know about them."""
+
+    shape: Shape
+    start: int
+    end: int
+    weight: tuple[int, int]  # the heavier of two overlapping matches wins
+    forms: tuple[Form, ...]  # that the verb may have here
+    plural: bool
+    has_article: bool  # the span begins with the shape's leading article
+    fillers: tuple[tuple[str, str], ...]  # (slot, its words as written)
+    inserted: tuple[str, ...]  # words that the pattern lacks
+    auxiliaries: str  # of a noun-passive, as written
+    before: tuple[str, ...]
+    after: tuple[Token, ...]
+
+    @property
+    def entry(self) -> Entry:
+        return self.shape.entry
+
+
+class Matcher:
+    """Each shape is filed under its rarest word, and tried only where that word stands."""
+
+    def __init__(self, shapes: Iterable[Shape]) -> None:
+        needs = [(shape, [element for element in shape.elements if _is_required(element)]) for shape in shapes]
+        counts = Counter(element.written for _, required in needs for element in required)
+        self._index: dict[str, list[tuple[Shape, list[frozenset[str]]]]] = {}
+        for shape, required in needs:
+            if required:
+                anchor = min(required, key=lambda element: (not element.is_content, counts[element.written]))
+                filed = (shape, [element.spellings for element in required if element is not anchor])
+                for word in anchor.spellings:
+                    self._index.setdefault(word, []).append(filed)
+
+    def find(self, text: str) -> list[Match]:
+        """The matches in order. Of two that overlap, the one with more of its own words stays."""
+        taken = bytearray(len(text))
+        kept = []
+        for match in sorted(self.candidates(text), key=lambda match: (match.weight, -match.start), reverse=True):
+            if not any(taken[match.start : match.end]):
+                taken[match.start : match.end] = b"\1" * (match.end - match.start)
+                kept.append(match)
+        return sorted(kept, key=lambda match: match.start)
+
+    def candidates(self, text: str) -> Iterator[Match]:
+        """Every match, overlapping ones too."""
+        stream = tokenise(text)
+        tokens, first = list(islice(stream, _BLOCK)), 0
+        while more := list(islice(stream, _BLOCK)):
+            yield from self._search(text, tokens, range(first, len(tokens) - _OVERLAP))
+            tokens, first = tokens[-2 * _OVERLAP :] + more, _OVERLAP
+        yield from self._search(text, tokens, range(first, len(tokens)))
+
+    def _search(self, text: str, tokens: list[Token], anchors: range) -> Iterator[Match]:
+        words = [token.word for token in tokens]
+        tried: set[tuple[Shape, int]] = set()
+        for at in anchors:
+            filed = self._index.get(words[at])
+            if filed is None:
+                continue
+            nearby = set(words[max(0, at - _STRETCH) : at + _STRETCH])
+            for shape, others in filed:
+                if any(map(nearby.isdisjoint, others)):
+                    continue
+                first = shape.elements[0]
+                for start in range(max(0, at - _STRETCH), at + 1):
+                    if (first.kind != "word" or words[start] in first.spellings) and (shape, start) not in tried:
+                        tried.add((shape, start))
+                        if steps := align(shape, words, start):
+                            yield _match(shape, steps, text, tokens, words)
+
+
+def _is_required(element: Element) -> bool:
+    return element.kind == "word" and element.written not in ("a", "an", "the", "'s")
+
+
+def _article_size(article: str, before: Sequence[str]) -> int:
+    """How many of the words before a match are its article: `a`, or `a real`."""
+    fitting = {"a": ("a", "an"), "an": ("a", "an"), "the": ("the",)}.get(article, ())
+    if before and before[-1] in fitting:
+        return 1
+    return 2 if len(before) == 2 and before[0] in fitting and before[1] in grammar.INTENSIFIERS - {"own"} else 0
+
+
+def _weight(steps: list[Step], words: Sequence[str]) -> int:
+    """Telling words count most; liberties, long objects and a thing where a person belongs count against."""
+    weight = -2 * liberties(steps)
+    for step in steps:
+        if step.kind == "element":
+            weight += 5 if step.element.is_content else 3
+        if step.kind == "element" and step.element.kind == "object":
+            weight -= step.stop - step.start + (words[step.start] in _UNFITTING.get(step.element.written, ()))
+    return weight
+
+
+def _match(shape: Shape, steps: list[Step], text: str, tokens: Sequence[Token], words: Sequence[str]) -> Match:
+    def written(step: Step) -> str:
+        return " ".join(text[tokens[step.start].start : tokens[step.stop - 1].end].split())
+
+    start, stop = steps[0].start, steps[-1].stop
+    lead = _article_size(shape.article, words[max(0, start - 2) : start])
+    has_article = lead > 0
+    own = [step for step in steps if step.kind == "element"]
+    verb = next((step for step in own if step.element.verbs), None)
+    forms: tuple[Form, ...] = ()
+    if verb:
+        spelt = [form for lemma in verb.element.verbs for form in forms_of(words[verb.start], lemma)]
+        forms = narrow(list(dict.fromkeys(spelt)) or ["s"], words[max(0, verb.start - _NEIGHBOURS) : verb.start])
+    start -= lead
+    return Match(
+        shape=shape,
+        start=tokens[start].start,
+        end=tokens[stop - 1].end,
+        weight=(_weight(steps, words) + 3 * has_article + shape.entry.own, stop - start - (shape.voice != "active")),
+        forms=forms,
+        plural=any(words[step.start] in step.element.plurals for step in own),
+        has_article=has_article,
+        fillers=tuple((step.element.written, written(step)) for step in own if step.element.kind != "word"),
+        inserted=tuple(word for step in steps if step.kind in ("inserted", "swapped") for word in words[step.start : step.stop]),
+        auxiliaries=next((written(step) for step in steps if step.kind == "auxiliary" and step.element.verbs), ""),
+        before=tuple(words[max(0, start - _NEIGHBOURS) : start]),
+        after=tuple(tokens[stop : stop + 2]),
+    )

@@ -1,0 +1,122 @@
+"""Reading a lexicon file, and checking it against the schema."""
+
+import difflib
+import re
+from pathlib import Path
+from typing import Any
+
+import tomli
+
+from idiomsmith.errors import IdiomsmithError, LexiconError
+from idiomsmith.lexicon.entries import EXAMPLE, FREQUENCIES, LEVELS, LITERAL, REGISTERS, ROLES, Entry, Sense
+from idiomsmith.lexicon.patterns import check_pattern
+from idiomsmith.text import grammar
+from idiomsmith.text.decoding import read_file
+from idiomsmith.text.inflection import can_be
+
+FORMAT = 1
+
+
+def read_entries(path: Path, own: bool) -> list[Entry]:
+    try:
+        document = tomli.loads(read_file(path).text)
+    except IdiomsmithError as error:
+        raise LexiconError(str(error)) from error
+    except tomli.TOMLDecodeError as error:
+        raise LexiconError(f"{path} is not valid TOML ({error}); docs/lexicon.md shows the format") from error
+    if document.get("format", FORMAT) != FORMAT:
+        raise LexiconError(f"{path} has format {document['format']}, and this release reads {FORMAT}; upgrade idiomsmith")
+    where, entries = "top level", []
+    try:
+        _check_keys(document, "format", "idiom")
+        for number, table in enumerate(_tables(document, "idiom", "[[idiom]]"), 1):
+            where = f"entry {number} ({table.get('headword', 'no headword')!r})"
+            entries.append(_entry(table, own))
+    except ValueError as error:
+        raise LexiconError(f"{path}, {where}: {error}") from error
+    return entries
+
+
+def _entry(table: dict[str, Any], own: bool) -> Entry:
+    _check_keys(table, "headword", "variants", "role", "level", "frequency", "literal", "sense")
+    patterns = (_string(table, "headword"), *_strings(table, "variants"))
+    if re.search(r"[/()]", patterns[0]):
+        raise ValueError("a headword has no / or brackets; put the alternatives under `variants`")
+    for pattern in patterns:
+        check_pattern(pattern)
+    senses = tuple(map(_sense, _tables(table, "sense", "[[idiom.sense]]")))
+    return Entry(
+        patterns,
+        senses,
+        _choice(table, "role", ROLES) if "role" in table else _guess_role(patterns[0], senses),
+        _choice(table, "level", LEVELS),
+        _choice(table, "frequency", FREQUENCIES),
+        _marked(table, "literal", LITERAL, "[the words]"),
+        own,
+    )
+
+
+def _sense(table: dict[str, Any]) -> Sense:
+    _check_keys(table, "definition", "register", "substitutes", "with_preposition", "examples")
+    prepositions = table.get("with_preposition", {})
+    if not isinstance(prepositions, dict):
+        raise ValueError('write `with_preposition.to = ["…"]`')
+    if not (substitutes := _strings(table, "substitutes")):
+        raise ValueError('a sense needs `substitutes = ["…"]`')
+    return Sense(
+        _string(table, "definition"),
+        substitutes,
+        _choice(table, "register", REGISTERS),
+        _marked(table, "examples", EXAMPLE, "[idiom|plain words]"),
+        {word: _strings(prepositions, word) for word in prepositions},
+    )
+
+
+def _guess_role(headword: str, senses: tuple[Sense, ...]) -> str:
+    firsts = [phrase.split()[0].lower() for phrase in (headword, *senses[0].substitutes)]
+    if firsts[0] in grammar.ARTICLES:
+        return "noun"
+    return "verb" if all(word == "be" or can_be("verb", word) for word in firsts) else "modifier"
+
+
+def _check_keys(table: dict[str, Any], *known: str) -> None:
+    for key in table:
+        if key not in known:
+            near = difflib.get_close_matches(key, known, n=1)
+            raise ValueError(f"unknown key `{key}`; use {f'`{near[0]}`' if near else ', '.join(known)}")
+
+
+def _tables(table: dict[str, Any], key: str, header: str) -> list[dict[str, Any]]:
+    value = table.get(key)
+    if not (value and isinstance(value, list) and all(isinstance(item, dict) for item in value)):
+        raise ValueError(f"add at least one {header} table")
+    return value
+
+
+def _string(table: dict[str, Any], key: str) -> str:
+    value = table.get(key)
+    if not (isinstance(value, str) and value.strip()):
+        raise ValueError(f'add `{key} = "…"`')
+    return " ".join(value.replace("’", "'").split())
+
+
+def _strings(table: dict[str, Any], key: str) -> tuple[str, ...]:
+    value = table.get(key, [])
+    if not (isinstance(value, list) and all(isinstance(item, str) and item.strip(" ~=") for item in value)):
+        raise ValueError(f'`{key}` must be a list of texts, as in ["…", "…"]')
+    return tuple(" ".join(item.replace("’", "'").split()) for item in value)
+
+
+def _marked(table: dict[str, Any], key: str, shape: re.Pattern[str], mark: str) -> tuple[str, ...]:
+    sentences = _strings(table, key)
+    if not all(map(shape.fullmatch, sentences)):
+        raise ValueError(f"each sentence of `{key}` must mark one span as {mark}")
+    return sentences
+
+
+def _choice(table: dict[str, Any], key: str, choices: tuple[str, ...]) -> str:
+    """The first choice is the default."""
+    value = table.get(key, choices[0])
+    if value not in choices:
+        raise ValueError(f"`{key}` is {value!r}; use one of {', '.join(choices)}")
+    return str(value)

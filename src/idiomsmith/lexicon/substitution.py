@@ -1,0 +1,116 @@
+"""The plain phrases that can stand where a matched idiom stands."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from idiomsmith.lexicon.entries import Sense, unmarked
+from idiomsmith.lexicon.matcher import Match
+from idiomsmith.lexicon.patterns import SLOTS
+from idiomsmith.lexicon.rendering import Place, has_object_slot, render
+from idiomsmith.text import grammar
+from idiomsmith.text.inflection import agrees, can_be
+
+_ARTICLE = re.compile(r"(?:an?|the) ")
+_NUMBER = {"was": "were", "is": "are", "has": "have", "gets": "get"}
+
+
+@dataclass(frozen=True)
+class Substitution:
+    """Candidates for the text from the match's start to `end`, which may take in a preposition after it."""
+
+    end: int
+    hints: tuple[str, ...]  # the substitutes as the lexicon has them, for the generator to read
+    phrases: tuple[str, ...]  # in the lexicon's order
+
+
+def substitution(match: Match, sense: Sense) -> Substitution:
+    following = match.after[0] if match.after else None
+    linked = sense.with_preposition.get(following.word, ()) if following else ()
+    phrases = [phrase for template in sense.substitutes for phrase in _fitted(template, match)]
+    if not (following and linked):
+        return Substitution(match.end, sense.plain_words, _usable(phrases, match, match.after))
+    joined = [phrase for template in linked for phrase in _fitted(template, match)]
+    if following.word == "to" and len(match.after) > 1 and can_be("verb", match.after[1].word):  # perhaps an infinitive
+        joined += [f"{phrase} to" for phrase in phrases]
+    return Substitution(following.end, tuple(map(unmarked, linked)), _usable(joined, match, match.after[1:]))
+
+
+def _usable(phrases: list[str], match: Match, after: tuple[tuple[str, int, int], ...]) -> tuple[str, ...]:
+    pronoun_follows = bool(after) and after[0][0] in ("me", "him", "it", "us", "them")
+
+    def is_usable(words: list[str]) -> bool:
+        if pronoun_follows and words[-1] in grammar.PARTICLES:  # `throw away it`
+            return False
+        return match.entry.role != "verb" or match.shape.voice == "noun-passive" or agrees(words[0], match.before)
+
+    return tuple(dict.fromkeys(phrase for phrase in phrases if is_usable(phrase.split())))
+
+
+def _fitted(template: str, match: Match) -> Iterator[str]:
+    role = match.entry.role
+    shaped = _with_slots_of(match, template)
+    if shaped and role == "noun":
+        shaped = _with_article_of(match, shaped)
+    if not shaped:
+        return
+    if match.shape.voice == "noun-passive":
+        yield from _passive(shaped, match)
+        return
+    auxiliaries = " ".join(word for word in match.inserted if word in grammar.AUXILIARIES)
+    for form in match.forms or (None,):
+        yield from render(shaped, role, Place(form, match.plural, match.fillers, auxiliaries))
+
+
+def _with_slots_of(match: Match, template: str) -> str | None:
+    """The template with a slot for whatever filled the idiom's, and with none for an object that stands elsewhere."""
+    chunks = template.split()
+    filled = [slot for slot, _ in match.fillers if has_object_slot(slot)]
+    slots = [at for at, chunk in enumerate(chunks) if has_object_slot(chunk)]
+    if len(slots) > len(filled):
+        passive = match.shape.voice == "slot-passive"
+        at = slots[0] if passive else slots[-1]
+        rest = chunks[at + 1 :]
+        if SLOTS.get(chunks[at]) != "object":
+            return None
+        if passive:
+            movable = chunks[0] not in ("be", "have", "become") and (at == 1 or not rest)
+        else:
+            movable = not rest or (len(rest) == 1 and rest[0] in grammar.PARTICLES | {"on", "over", "in"})
+        return " ".join(chunks[:at] + rest) if movable and len(chunks) > 1 else None
+    if filled and not slots and SLOTS[filled[0]] == "object" and not has_object_slot(match.entry.patterns[0]):
+        at = len(chunks) - (chunks[-1] in grammar.PARTICLES)  # `figure it out`, of the entry `figure out`
+        return " ".join([*chunks[:at], filled[0], *chunks[at:]])
+    named = any(SLOTS[slot] == "object" or words.lower() not in grammar.POSSESSIVES for slot, words in match.fillers if slot in filled)
+    return None if named and not slots else template
+
+
+def _with_article_of(match: Match, template: str) -> str | None:
+    """Where the sentence has its own determiner or a plural, only a noun will do, and without its article."""
+    article = _ARTICLE.match(template)
+    if match.plural and "~" not in template:
+        return None if article and article[0] != "the " else template
+    if match.shape.article and not match.has_article:
+        if article:
+            return template[article.end() :]
+        words = unmarked(template).split()
+        return template if can_be("noun", words[-1]) and not can_be("adj", words[-1]) and words[0] not in grammar.FUNCTION_WORDS else None
+    return template[article.end() :] if article and match.plural and article[0] != "the " else template
+
+
+def _passive(template: str, match: Match) -> Iterator[str]:
+    """`reveal the secret` as `the secret was revealed`, in both numbers for the generator to choose."""
+    verb, *rest = template.split()
+    stop = next((at for at, word in enumerate(rest) if word in grammar.PREPOSITIONS | grammar.PARTICLES), len(rest))
+    noun = rest[:stop]
+    if verb in ("be", "become", "have") or not noun or not can_be("noun", unmarked(noun[-1])) or grammar.is_adverb(noun[-1]):
+        return
+    if match.shape.article and not match.has_article and noun[0] in grammar.ARTICLES:
+        noun = noun[1:]
+    first, *others = match.auxiliaries.lower().split()
+    singular = next((one for one, many in _NUMBER.items() if many == first), first)
+    place = Place("participle", fillers=match.fillers)
+    for subject in render(" ".join(noun), "noun", place):
+        for auxiliary in dict.fromkeys([singular, _NUMBER.get(singular, singular)]):
+            for predicate in render(" ".join([verb, *rest[stop:]]), "verb", place):
+                yield " ".join([subject, auxiliary, *others, predicate])

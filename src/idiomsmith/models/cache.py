@@ -1,0 +1,88 @@
+"""The cache of converted models. A part is converted once, and after that needs neither its backbone nor a network."""
+
+import hashlib
+import json
+import logging
+import os
+import re
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from platformdirs import user_cache_path
+
+from idiomsmith.errors import ModelError
+from idiomsmith.files import staged
+from idiomsmith.models.hub import backbone_folder, is_fetched
+from idiomsmith.models.manifest import PART_NAMES, Part
+
+logger = logging.getLogger("idiomsmith")
+_ENGINE_VERSION = 1  # raise it when the graphs change
+_OURS = re.compile(rf"\.?({'|'.join(PART_NAMES)})-[0-9a-f]{{16}}(\..*)?")
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("IDIOMSMITH_CACHE") or user_cache_path("idiomsmith"))
+
+
+def _converted_folder(part: Part) -> Path:
+    identity = json.dumps([_ENGINE_VERSION, part.files, part.lora_scale, part.hub and part.hub.revision], sort_keys=True)
+    return cache_folder() / f"{part.name}-{hashlib.sha256(identity.encode()).hexdigest()[:16]}"
+
+
+def announce(parts: Iterable[Part]) -> None:
+    """State the size of what preparing these parts will download."""
+    hubs = {part.hub for part in parts if part.hub and not _converted_folder(part).is_dir()}
+    if missing := sorted((hub for hub in hubs if not is_fetched(hub)), key=lambda hub: hub.size):
+        names = " and ".join(hub.repository for hub in missing)
+        logger.info("Downloading %d MB from huggingface.co, once: %s", round(sum(hub.size for hub in missing) / 1e6), names)
+
+
+def prepare(part: Part) -> Path:
+    """The part's converted folder, which appears whole or not at all."""
+    part.verify()
+    folder = _converted_folder(part)
+    if folder.is_dir():
+        return folder
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with _lock(folder):
+            if not folder.is_dir():
+                _convert(part, folder)
+    except OSError as error:
+        raise ModelError(
+            f"cannot write to {folder.parent} ({error.strerror}); set IDIOMSMITH_CACHE to a writable folder with space"
+        ) from error
+    return folder
+
+
+def _lock(folder: Path) -> FileLock:
+    lock = FileLock(folder.with_suffix(".lock"))
+    try:
+        lock.acquire(timeout=0)
+        lock.release()
+    except Timeout:
+        logger.info("Waiting for another process that is preparing the same model")
+    return lock
+
+
+def _convert(part: Part, folder: Path) -> None:
+    from idiomsmith.models.engine.convert import convert
+
+    for stale in folder.parent.glob(f".{folder.name}.*"):  # left by a process that was killed
+        shutil.rmtree(stale, ignore_errors=True)
+    backbone = backbone_folder(part)
+    logger.info("Converting the %s to int8, once", part.name)
+    with staged(folder) as draft:
+        convert(part, backbone, draft)
+
+
+def clear() -> int:
+    """Delete the converted models, and nothing else that the folder may hold. Returns the bytes freed."""
+    freed = 0
+    for path in cache_folder().glob("*"):
+        if path.is_dir() and _OURS.fullmatch(path.name):
+            freed += sum(file.stat().st_size for file in path.rglob("*") if file.is_file())
+            shutil.rmtree(path)
+    return freed

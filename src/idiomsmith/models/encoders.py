@@ -1,0 +1,71 @@
+"""The two small encoders at run time."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from idiomsmith.models.engine.session import Session
+from idiomsmith.models.prompts import load_tokenizer
+from idiomsmith.models.readings import Reading, ReadingCodec
+from idiomsmith.text.context import Context
+
+
+class _Encoder:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._codec = ReadingCodec(load_tokenizer(folder / "tokenizer.json"))
+        self._session = Session(folder / "encoder.onnx")
+        with np.load(folder / "head.npz") as head:
+            self._weight, self._bias = head["weight"], head["bias"]
+
+    def _states(self, ids: list[int]) -> np.ndarray:
+        return self._session.encode(ids)["states"]
+
+    def _head(self, states: np.ndarray) -> np.ndarray:
+        return states @ self._weight.T + self._bias
+
+
+class Detector(_Encoder):
+    def log_odds(self, context: Context, about: str) -> float:
+        """That the phrase is meant figuratively."""
+        reading = self._codec.marked(context, about)
+        return float(self._head(self._states(reading.ids)[reading.start : reading.stop].mean(axis=0))[0])
+
+
+def _pooled(states: np.ndarray, start: int, stop: int) -> np.ndarray:
+    vector = states[start:stop].mean(axis=0) + states.mean(axis=0)
+    return vector / max(float(np.linalg.norm(vector)), 1e-12)
+
+
+@dataclass(frozen=True)
+class Tagged:
+    """One sentence as the retriever read it."""
+
+    scores: np.ndarray  # [words, 3]: log-probabilities that a word is the START, the END, the VERB
+    _states: np.ndarray
+    _ranges: list[tuple[int, int]]
+
+    def vector(self, first: int, last: int) -> np.ndarray:
+        return _pooled(self._states, self._ranges[first][0], self._ranges[last][1])
+
+
+class Retriever(_Encoder):
+    """Unit vectors for phrases in context and for senses, and scores for where in a sentence to make an edit."""
+
+    def phrase_vector(self, context: Context) -> np.ndarray:
+        return self._vector(self._codec.unmarked(context))
+
+    def text_vector(self, text: str) -> np.ndarray:
+        return self._vector(self._codec.whole(text))
+
+    def tag(self, words: Sequence[str]) -> Tagged:
+        ids, ranges = self._codec.by_word(words)
+        states = self._states(ids)
+        logits = self._head(states)
+        scores = np.array([(logits[start, 0], logits[stop - 1, 1], logits[start, 2]) for start, stop in ranges])
+        return Tagged(scores - np.logaddexp.reduce(scores, axis=0), states, ranges)
+
+    def _vector(self, reading: Reading) -> np.ndarray:
+        return _pooled(self._states(reading.ids), reading.start, reading.stop)

@@ -1,0 +1,29 @@
+"""Running a converted graph."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+
+
+class Session:
+    def __init__(self, path: Path) -> None:
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.log_severity_level = 4
+        # The graphs are written already fused, so optimising them only slows the start.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+        options.enable_mem_pattern = False  # it would keep a plan for every length of input
+        options.add_session_config_entry("session.force_spinning_stop", "1")  # leave the cores to the next graph
+        self._session = onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
+        self._inputs = [node.name for node in self._session.get_inputs()]
+        self._outputs = [node.name for node in self._session.get_outputs()]
+
+    def run(self, values: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
+        """Values that the graph does not take are ignored."""
+        results = self._session.run(None, {name: values[name] for name in self._inputs})
+        return dict(zip(self._outputs, results, strict=True))
+
+    def encode(self, ids: list[int]) -> dict[str, np.ndarray]:
+        return self.run({"ids": np.array(ids, np.int64), "positions": np.arange(len(ids), dtype=np.int64)})

@@ -1,0 +1,77 @@
+"""The input formats of the two small encoders, shared by the lab and the tool.
+
+Changing anything here needs a new `INPUT_FORMAT` in `manifest.py`.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tokenizers import Tokenizer
+
+from idiomsmith.text.context import Context, tidy
+
+TEMPERATURE = 0.05  # of the retriever's cosine similarities
+START, END, VERB = range(3)  # the retriever's scores for each token
+_MOST_TOKENS = 400
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """Token ids, of which `start:stop` are the phrase in question."""
+
+    ids: list[int]
+    start: int
+    stop: int
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+
+def about_idiom(headword: str, definition: str, can_be_literal: bool) -> str:
+    """What the detector is told of an idiom, so that it can judge one that it never trained on."""
+    return f"{headword} {'or' if can_be_literal else 'means'} {' '.join(definition.split()[:8])}"
+
+
+ABOUT_VERB = "metaphor"
+
+
+def about_sense(headword: str, definition: str, substitutes: Sequence[str]) -> str:
+    """The text whose vector stands for a sense."""
+    return f"{headword}: {definition}; {', '.join(substitutes)}"
+
+
+class ReadingCodec:
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self._tokenizer = tokenizer
+        self._first, self._last, self._open, self._close = map(tokenizer.token_to_id, ("[CLS]", "[SEP]", "[", "]"))
+
+    def marked(self, context: Context, about: str) -> Reading:
+        """For the detector: the phrase in brackets, then what is known about it."""
+        window = context.window(14, 12)
+        left, phrase, right, known = map(self._ids, (window.left, window.phrase, window.right, tidy(about)))
+        head = [self._first, *left[-100:], self._open, *phrase[:100], self._close]
+        return Reading([*head, *right[:100], self._last, *known[:100], self._last], len(left[-100:]) + 1, len(head))
+
+    def unmarked(self, context: Context) -> Reading:
+        """For the retriever: the sentence as it stands. A phrase with no tokens stands for the whole."""
+        window = context.window(24, 24)
+        left, phrase, right = map(self._ids, (window.left, window.phrase, window.right))
+        head = [self._first, *left[-100:], *phrase[:100]]
+        ids = [*head, *right[:100], self._last]
+        return Reading(ids, len(left[-100:]) + 1, len(head)) if phrase else Reading(ids, 0, len(ids))
+
+    def whole(self, text: str) -> Reading:
+        ids = [self._first, *self._ids(tidy(text))[:_MOST_TOKENS], self._last]
+        return Reading(ids, 0, len(ids))
+
+    def by_word(self, words: Sequence[str]) -> tuple[list[int], list[tuple[int, int]]]:
+        """A sentence's ids, and each word's range in them."""
+        ids, ranges = [self._first], []
+        for word in words:
+            pieces = self._ids(tidy(word))[: _MOST_TOKENS // len(words)] or [self._tokenizer.token_to_id("[UNK]")]
+            ranges.append((len(ids), len(ids) + len(pieces)))
+            ids += pieces
+        return [*ids, self._last], ranges
+
+    def _ids(self, text: str) -> list[int]:
+        return self._tokenizer.encode(text, add_special_tokens=False).ids

@@ -1,0 +1,76 @@
+"""What the verbs return. Offsets count code points of `text` as given, and `end` is exclusive."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+
+class _Result:
+    def to_dict(self: Any) -> dict[str, Any]:
+        """The fields as the command prints them under `--json`."""
+        return asdict(self)
+
+
+@dataclass(frozen=True)
+class Occurrence:
+    """An idiom in a text."""
+
+    start: int
+    end: int
+    text: str
+    idiom: str  # the headword
+    figurative: bool
+    score: float  # the probability that it is meant figuratively
+    definition: str
+    level: str = "opaque"
+    register: str = "neutral"
+    substitutes: tuple[str, ...] = ()
+    example: str = ""
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """A lexicon entry that is near to what was asked for."""
+
+    idiom: str
+    definition: str
+    score: float
+
+
+@dataclass(frozen=True)
+class Findings(_Result):
+    """The answer of `find` and `explain`."""
+
+    text: str
+    idioms: tuple[Occurrence, ...] = ()
+    suggestions: tuple[Suggestion, ...] = ()
+
+
+@dataclass(frozen=True)
+class Alternative:
+    new: str
+    idiom: str | None
+    score: float
+
+
+@dataclass(frozen=True)
+class Edit:
+    """`new` takes the place of `old`, which is `text[start:end]`. A repair beside an edit (`a` to `an`) has score 0."""
+
+    start: int
+    end: int
+    old: str
+    new: str
+    idiom: str | None
+    score: float
+    alternatives: tuple[Alternative, ...] = ()
+    definition: str | None = None  # of the idiom that was taken out or put in
+
+
+@dataclass(frozen=True)
+class Rewrite(_Result):
+    """The answer of `simplify`, `idiomize`, `fill` and `metaphor`. The edits are in order and never overlap."""
+
+    text: str
+    output: str
+    edits: tuple[Edit, ...] = ()
+    kept: tuple[Occurrence, ...] = ()  # idioms for which `simplify` had no rewrite good enough

@@ -1,0 +1,70 @@
+"""`find`: the idioms in a text, whether each is meant figuratively, and in which sense."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from idiomsmith.lexicon.entries import Entry, Sense, twins
+from idiomsmith.lexicon.matcher import Match
+from idiomsmith.models.readings import TEMPERATURE, about_idiom
+from idiomsmith.results import Findings, Occurrence
+from idiomsmith.tasks.ranking import log_softmax, sigmoid
+from idiomsmith.tasks.resources import Resources
+from idiomsmith.text.context import Context
+
+FIGURATIVE = 0.5
+_LATER_SENSE = 0.7  # nats against each later sense: the lexicon lists the commonest first
+_OWN_ENTRY = 3.0  # nats for a user's entry that names no literal use: they added it to have it found
+
+
+@dataclass(frozen=True)
+class Use:
+    match: Match
+    figurative: float
+    senses: list[tuple[Sense, float]]  # with their probabilities, likeliest first
+
+    def occurrence(self, text: str, threshold: float = FIGURATIVE) -> Occurrence:
+        match = self.match
+        return occurrence(text, match.start, match.end, match.entry, self.senses[0][0], self.figurative, threshold)
+
+
+def about(entry: Entry) -> str:
+    return about_idiom(entry.headword, entry.senses[0].definition, bool(entry.literal))
+
+
+def judge(resources: Resources, text: str, match: Match) -> Use:
+    entry, context = match.entry, Context.around(text, match.start, match.end)
+    log_odds = resources.models.detector().log_odds(context, about(entry)) + _OWN_ENTRY * (entry.own and not entry.literal)
+    senses = [(entry.senses[0], 1.0)]
+    if len(entry.senses) > 1:
+        vector = resources.models.retriever("explain").phrase_vector(context)
+        fits = np.array([vector @ resources.sense_vector(entry, sense, "explain") for sense in entry.senses]) / TEMPERATURE
+        chances = np.exp(log_softmax(fits - _LATER_SENSE * np.arange(len(fits))))
+        senses = sorted(zip(entry.senses, chances.tolist(), strict=True), key=lambda pair: -pair[1])
+    return Use(match, sigmoid(log_odds), senses)
+
+
+def occurrence(text: str, start: int, end: int, entry: Entry, sense: Sense, score: float, threshold: float = FIGURATIVE) -> Occurrence:
+    return Occurrence(
+        start=start,
+        end=end,
+        text=text[start:end],
+        idiom=entry.headword,
+        figurative=score >= threshold,
+        score=round(score, 3),
+        definition=sense.definition,
+        level=entry.level,
+        register=sense.register,
+        substitutes=sense.plain_words,
+        example=twins(sense.examples[0])[0].text if sense.examples else "",
+    )
+
+
+def within(level: str, match: Match) -> bool:
+    return level == "all" or match.entry.level == "opaque"
+
+
+def find(resources: Resources, text: str, literal_too: bool, level: str, min_score: float) -> Findings:
+    matches = [match for match in resources.lexicon.matcher.find(text) if within(level, match)]
+    found = (judge(resources, text, match).occurrence(text, min_score) for match in matches)
+    return Findings(text, tuple(idiom for idiom in found if idiom.figurative or literal_too))

@@ -1,0 +1,134 @@
+"""`idiomize`: the retriever picks a phrase and the idioms near it in meaning, and the generator fits them in."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from idiomsmith.lexicon.entries import Entry, Sense
+from idiomsmith.lexicon.matcher import Match, Matcher
+from idiomsmith.lexicon.shapes import shapes
+from idiomsmith.lexicon.wordings import wordings
+from idiomsmith.models import prompts
+from idiomsmith.models.readings import END, START, TEMPERATURE
+from idiomsmith.results import Edit, Rewrite
+from idiomsmith.tasks.ranking import Candidate, Options, accept, log_softmax, make_edit, sigmoid, unmark
+from idiomsmith.tasks.resources import Resources
+from idiomsmith.text import grammar
+from idiomsmith.text.context import Context
+from idiomsmith.text.edits import rewrite
+from idiomsmith.text.inflection import FORMS, agrees, narrow, verb_forms
+from idiomsmith.text.marks import PHRASE, Mark, find_marks
+from idiomsmith.text.sentences import Span, word_runs
+from idiomsmith.text.tokens import words
+
+MIN_SCORE = 0.5
+_SENSES = 12  # that go on to the generator
+_LONGEST_PHRASE = 14
+_FREQUENCY = {"common": 0.0, "occasional": -0.5, "rare": -1.5}  # nats
+_LISTED = 1.5  # nats for a phrase that the lexicon lists as the sense's substitute
+_FIT = 0.5  # the generator's weight beside the retriever's
+
+
+@dataclass(frozen=True)
+class _Offer:
+    phrase: str
+    entry: Entry
+    sense: Sense
+    similarity: float
+    prior: float
+    listed: bool
+
+
+def idiomize(resources: Resources, text: str, options: Options) -> Rewrite:
+    """Each marked phrase is replaced. With no marks, each sentence gets one edit at the most."""
+    edits: list[Edit | None] = []
+    marks = find_marks(text, PHRASE)
+    for mark in marks:
+        context = mark.context(text)
+        vector = resources.models.retriever().phrase_vector(context)
+        edits.append(accept(_propose(resources, text, mark, context, vector, 1.0, options.top), options) or unmark(text, mark))
+    for run in () if marks else word_runs(text):
+        if chosen := _choose_phrase(resources, text, run, options.always):
+            place, vector, sureness = chosen
+            context = Context.around(text, place.start, place.end)
+            edits.append(accept(_propose(resources, text, place, context, vector, sureness, options.top), options))
+    return rewrite(text, filter(None, edits))
+
+
+def _choose_phrase(resources: Resources, text: str, run: list[Span], always: bool) -> tuple[Mark, np.ndarray, float] | None:
+    pieces = [text[start:end] for start, end in run]
+    is_word = np.array([piece[0].isalpha() for piece in pieces])
+    if not is_word.any():
+        return None
+    tagged = resources.models.retriever().tag(pieces)
+    first, last = np.indices((len(run), len(run)))
+    allowed = (first <= last) & (last - first < _LONGEST_PHRASE) & is_word[first] & is_word[last]
+    offset = run[0][0]
+    for match in () if always else resources.lexicon.matcher.find(text[offset : run[-1][1]]):  # already an idiom
+        inside = [at for at, (start, end) in enumerate(run) if start < offset + match.end and offset + match.start < end]
+        allowed &= (last < inside[0]) | (first > inside[-1])
+    if not allowed.any():
+        return None
+    scores = np.where(allowed, tagged.scores[first, START] + tagged.scores[last, END], -np.inf)
+    spans = [divmod(int(at), len(run)) for at in (-scores).argsort(axis=None)[: min(5, allowed.sum())]]
+    vectors = np.stack([tagged.vector(*span) for span in spans])
+    nearest = (resources.index.vectors @ vectors.T).max(axis=0) / TEMPERATURE
+    best = int(np.argmax([scores[span] + 0.5 * near for span, near in zip(spans, nearest, strict=True)]))
+    start, end = run[spans[best][0]][0], run[spans[best][1]][1]
+    return Mark(start, end, text[start:end]), vectors[best], math.exp(scores[spans[best]])
+
+
+def _propose(resources: Resources, text: str, place: Mark, context: Context, vector: np.ndarray, sureness: float, top: int) -> Edit | None:
+    offers = _offers(resources, context, vector, max(_SENSES, top + 4))
+    if not offers:
+        return None
+    fits = resources.models.generator("idiomize").score(prompts.idiomize(context), [offer.phrase for offer in offers])
+    ranks = log_softmax([offer.prior + _LISTED * offer.listed + _FIT * fit for offer, fit in zip(offers, fits, strict=True)])
+    best = int(ranks.argmax())
+    trust = _trust(offers[best], fits[best], sureness)
+    scores = trust * np.exp((ranks - ranks[best]) / 4)
+    candidates = [Candidate(offer.phrase, offer.entry.headword, float(score), offer.sense.definition) for offer, score in zip(offers, scores, strict=True)]
+    return make_edit(text, place, candidates, top, one_per_idiom=True)
+
+
+def _trust(offer: _Offer, fit: float, sureness: float) -> float:
+    return sigmoid(10 * (offer.similarity - 0.55) + 1.5 * offer.listed + 0.3 * (fit + 4) + sureness - 0.5)
+
+
+def _offers(resources: Resources, context: Context, vector: np.ndarray, count: int) -> list[_Offer]:
+    index = resources.index
+    bias = resources.derived("idiomize", lambda: np.array([_bias(entry) for entry, _ in index.senses]))
+    similarities = index.vectors @ vector
+    priors = similarities / TEMPERATURE + bias
+    own_words, before = words(context.phrase), words(context.left)
+    verb = next((word for word in own_words if not grammar.is_adverb(word)), "")
+    forms = narrow(verb_forms(verb) or FORMS, before)
+    offers = []
+    for row in (-priors).argsort()[:count]:
+        entry, sense = index.senses[row]
+        if not entry.suggestible:
+            continue
+        listed = _as_substitute(entry, sense, context.phrase)
+        fillers = listed.fillers if listed else _pronouns(own_words)
+        for phrase in dict.fromkeys(wordings(entry.patterns[0], entry.role, forms, fillers)):
+            if entry.role == "verb" and not agrees(phrase.split()[0], before):
+                continue
+            kept_verb = [f"{verb} {phrase}"] if verb in grammar.BE and entry.role in ("noun", "modifier") else []
+            offers += [_Offer(it, entry, sense, float(similarities[row]), float(priors[row]), bool(listed)) for it in kept_verb or [phrase]]
+    return [offer for offer in offers if words(offer.phrase) != own_words]
+
+
+def _bias(entry: Entry) -> float:
+    return _FREQUENCY[entry.frequency] if entry.suggestible else -math.inf
+
+
+def _as_substitute(entry: Entry, sense: Sense, phrase: str) -> Match | None:
+    """The phrase read as one of the sense's substitutes, which tells what fills the idiom's slots."""
+    matcher = Matcher(shape for substitute in sense.substitutes for shape in shapes(entry, substitute))
+    return next((match for match in matcher.find(phrase) if match.end - match.start >= 0.75 * len(phrase)), None)
+
+
+def _pronouns(phrase: list[str]) -> list[tuple[str, str]]:
+    objects = [("someone", word) for word in phrase if word in grammar.OBJECTS]
+    return objects + [(slot, word) for word in phrase if word in grammar.POSSESSIVES for slot in ("one's", "someone's")]

@@ -1,0 +1,85 @@
+"""`simplify`: the lexicon offers plain substitutes, and the generator picks the one that fits the sentence."""
+
+from bisect import bisect_right
+from itertools import groupby
+
+import numpy as np
+
+from idiomsmith.lexicon.matcher import Match
+from idiomsmith.lexicon.substitution import substitution
+from idiomsmith.models import prompts
+from idiomsmith.results import Edit, Occurrence, Rewrite
+from idiomsmith.tasks.find import FIGURATIVE, Use, judge, within
+from idiomsmith.tasks.ranking import Candidate, Options, log_softmax, make_edit, sigmoid
+from idiomsmith.tasks.resources import Resources
+from idiomsmith.text import grammar
+from idiomsmith.text.context import Context
+from idiomsmith.text.edits import rewrite
+from idiomsmith.text.marks import Mark
+from idiomsmith.text.sentences import sentences
+
+MIN_SCORE = 0.4
+_UNLIKELY_SENSE = 0.15
+_LATER_SUBSTITUTE = 0.1  # nats against each later candidate: the lexicon lists the best first
+
+
+def simplify(resources: Resources, text: str, level: str, options: Options) -> Rewrite:
+    matches = [match for match in resources.lexicon.matcher.find(text) if options.always or within(level, match)]
+    starts = [start for start, _ in sentences(text)] if options.always and matches else []
+    edits: list[Edit] = []
+    kept: list[Occurrence] = []
+    for _, group in groupby(matches, key=lambda match: bisect_right(starts, match.start)):
+        uses = [judge(resources, text, match) for match in group]
+        wanted = [use for use in uses if use.figurative >= FIGURATIVE and within(level, use.match)]
+        proposed = {use.match: _propose(resources, text, use, options.top) for use in (uses if options.always else wanted)}
+        good = [edit for use in wanted if (edit := proposed[use.match]) and edit.score >= options.min_score]
+        if options.always and not good:
+            good = sorted(filter(None, proposed.values()), key=lambda edit: -edit.score)[:1]
+        for edit in good:
+            if not edits or edits[-1].end <= edit.start:  # an edit can take in a preposition that opens the next idiom
+                edits.append(edit)
+        made = {edit.start for edit in edits[-len(uses) :]}
+        kept += [use.occurrence(text) for use in wanted if use.match.start not in made]
+    return rewrite(text, edits, kept)
+
+
+def gloss(text: str, idioms: tuple[Occurrence, ...]) -> Rewrite:
+    """Keep each idiom, and add its meaning in brackets."""
+    edits = [Edit(it.start, it.end, it.text, f"{it.text} ({it.definition})", it.idiom, it.score, (), it.definition) for it in idioms]
+    return rewrite(text, edits)
+
+
+def _propose(resources: Resources, text: str, use: Use, top: int) -> Edit | None:
+    match = use.match
+    senses = [use.senses[0], *(pair for pair in use.senses[1:] if pair[1] >= _UNLIKELY_SENSE)]
+    offers = [(offer, sense, chance) for sense, chance in senses if (offer := substitution(match, sense)).phrases]
+    if not offers:
+        return None
+    end = offers[0][0].end
+    context = Context.around(text, match.start, end)
+    phrases: list[tuple[str, str]] = []
+    fits: list[float] = []
+    priors: list[float] = []
+    for offer, sense, chance in offers:
+        if offer.end == end:
+            plain = [phrase for phrase in offer.phrases if not _is_idiom(resources, phrase)] or list(offer.phrases)
+            phrases += [(phrase, sense.definition) for phrase in plain]
+            fits += resources.models.generator("simplify").score(prompts.simplify(context, offer.hints), plain)
+            priors += [np.log(chance) - _LATER_SUBSTITUTE * at for at in range(len(plain))]
+    ranks = log_softmax(np.add(fits, priors))
+    trust = use.figurative * _faithfulness(match) * sigmoid(0.6 * (fits[ranks.argmax()] + 7))
+    scores = trust * np.exp((ranks - ranks.max()) / 4)
+    candidates = [Candidate(phrase, match.entry.headword, float(score), meaning) for (phrase, meaning), score in zip(phrases, scores, strict=True)]
+    return make_edit(text, Mark(match.start, end, context.phrase), candidates, top)
+
+
+def _is_idiom(resources: Resources, phrase: str) -> bool:
+    return any(match.entry.level == "opaque" and not match.inserted for match in resources.lexicon.matcher.find(phrase))
+
+
+def _faithfulness(match: Match) -> float:
+    """A substitute drops the words that were inserted into the idiom. Dropping `no` reverses the meaning."""
+    if grammar.NEGATIONS.intersection(match.inserted):
+        return 0.02
+    harmless = grammar.INTENSIFIERS | grammar.DETERMINERS | grammar.AUXILIARIES | set(grammar.POSSESSIVES)
+    return 0.6 ** sum(word not in harmless for word in match.inserted)

@@ -1,0 +1,38 @@
+"""Closed word classes, read from `word_classes.toml`."""
+
+from pathlib import Path
+
+import tomli
+
+_CLASSES = {
+    name: tuple(words.split())
+    for name, words in tomli.loads(Path(__file__).with_name("word_classes.toml").read_text("utf-8")).items()
+}
+
+
+def _union(*names: str) -> frozenset[str]:
+    return frozenset(word for name in names for word in _CLASSES[name])
+
+
+ARTICLES = _union("articles")
+DETERMINERS = _union("determiners")
+QUANTIFIERS = _union("quantifiers")
+SUBJECTS = _union("subjects")
+BE, HAVE, DO, MODALS = _union("be"), _union("have"), _union("do"), _union("modals")
+AUXILIARIES = BE | HAVE | DO | MODALS
+NEGATIONS = _union("negations")
+CONJUNCTIONS = _union("conjunctions")
+PARTICLES = _union("particles")
+PREPOSITIONS = _union("prepositions")
+ADVERBS = _union("adverbs")
+INTENSIFIERS = _union("intensifiers")
+RUDE_VERBS = _union("rude")
+# In the same order of persons, so that one maps to another by position.
+POSSESSIVES, OBJECTS, REFLEXIVES = _CLASSES["possessives"], _CLASSES["objects"], _CLASSES["reflexives"]
+FUNCTION_WORDS = AUXILIARIES | _union(
+    "determiners", "possessives", "objects", "reflexives", "subjects", "conjunctions", "particles", "prepositions"
+) | {"not"}
+
+
+def is_adverb(word: str) -> bool:
+    return word in ADVERBS or (word.endswith("ly") and len(word) > 4)

@@ -1,0 +1,158 @@
+"""Verb and noun forms, from LemmInflect's table, with the regular rules for words that it lacks."""
+
+import gzip
+import re
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Literal
+
+from idiomsmith.text import grammar
+
+Form = Literal["base", "past", "participle", "ing", "s"]
+FORMS: tuple[Form, ...] = ("base", "past", "participle", "ing", "s")
+_BE: dict[Form, tuple[str, ...]] = {
+    "base": ("be", "are", "am"),
+    "past": ("was", "were"),
+    "participle": ("been",),
+    "ing": ("being",),
+    "s": ("is",),
+}
+_RARER_SPELLINGS_FIRST = {"born": "borne", "bade": "bid"}  # the table's first choice -> ours
+
+
+@cache
+def _table() -> dict[str, dict[str, str]]:
+    """Part of speech -> lemma -> its other forms. Read directly: the package's own loader takes ten times as long."""
+    spec = find_spec("lemminflect")
+    if spec is None or spec.origin is None:
+        raise ImportError("lemminflect is not installed")
+    table: dict[str, dict[str, str]] = {"noun": {}, "verb": {}, "adj": {}, "adv": {}}
+    for line in gzip.decompress((Path(spec.origin).parent / "resources/infl_lu.csv.gz").read_bytes()).decode().splitlines():
+        lemma, part, forms = line.split(",", 2)
+        table[part][lemma] = forms
+    return table
+
+
+def known_verbs() -> list[str]:
+    return [lemma for lemma in _table()["verb"] if lemma.isalpha() and lemma.islower()]
+
+
+def can_be(part: Literal["noun", "verb", "adj", "adv"], lemma: str) -> bool:
+    return lemma in _table()[part]
+
+
+def _with_s(word: str) -> str:
+    if re.search("[^aeiou]y$", word):
+        return word[:-1] + "ies"
+    return word + ("es" if word.endswith(("s", "x", "z", "ch", "sh")) else "s")
+
+
+@lru_cache(maxsize=16384)
+def conjugate(lemma: str) -> dict[Form, tuple[str, ...]]:
+    """Each form's spellings, the usual one first."""
+    if lemma == "be":
+        return _BE
+    prefix, hyphen, last = lemma.rpartition("-")
+    if row := _table()["verb"].get(last):
+        past, participle, ing, s = (tuple(cell.split("/")) if cell else () for cell in row.split(","))
+    else:
+        past = participle = ing = s = ()
+    stem = last.removesuffix("e") if not last.endswith("ee") else last
+    if re.fullmatch("[^aeiou]+[aeiou][^aeiouwxy]", last):
+        stem += last[-1]
+    stems = [stem, stem + "l"] if re.search("[^aeiou][aeiou]l$", stem) else [stem]  # the second is British
+    past = past or tuple(re.sub("(?<=[^aeiou])y$", "i", stem.removesuffix("e")) + "ed" for stem in stems)
+    ing = ing or tuple(stem + "ing" for stem in stems)
+    spellings = ((last,), past, participle or past, ing, s or (_with_s(last),))
+    return {form: tuple(prefix + hyphen + word for word in words) for form, words in zip(FORMS, spellings, strict=True)}
+
+
+def inflect(phrase: Sequence[str], form: Form) -> tuple[str, ...]:
+    """The spellings of a phrase's first word to choose among: one, except where person or number decides (`was`, `were`)."""
+    lemma = phrase[0]
+    if lemma == "be":
+        return _BE[form]
+    if lemma == "lie":  # two verbs: `lay low`, but `lied to her`
+        rests = len(phrase) > 1 and phrase[1] not in ("to", "about", "shamelessly", "openly", "blatantly")
+        return {"past": ("lay" if rests else "lied",), "participle": ("lain" if rests else "lied",)}.get(
+            form, conjugate(lemma)[form][:1]
+        )
+    usual = conjugate(lemma)[form][0]
+    return (_RARER_SPELLINGS_FIRST.get(usual, usual) if form != "base" else usual,)
+
+
+def verb_spellings(lemma: str) -> frozenset[str]:
+    return frozenset(word for words in conjugate(lemma).values() for word in words)
+
+
+def forms_of(word: str, lemma: str) -> tuple[Form, ...]:
+    """The forms of `lemma` that are spelt `word`: `cut` is three."""
+    return tuple(form for form, words in conjugate(lemma).items() if word in words)
+
+
+@cache
+def _lemmas() -> dict[str, list[str]]:
+    index: dict[str, list[str]] = {}
+    for lemma, row in _table()["verb"].items():
+        for word in dict.fromkeys([lemma, *row.replace("/", ",").split(",")]):
+            index.setdefault(word, []).append(lemma)
+    return index | {word: ["be"] for word in verb_spellings("be")} | {"": []}
+
+
+def verb_lemmas(word: str) -> list[str]:
+    """The known verbs of which `word` is a form."""
+    return _lemmas().get(word, [])
+
+
+def verb_forms(word: str) -> tuple[Form, ...]:
+    """The forms that `word` can be, of any known verb."""
+    lemmas = verb_lemmas(word)
+    return tuple(form for form in FORMS if any(form in forms_of(word, lemma) for lemma in lemmas))
+
+
+def plural(noun: str) -> str:
+    return _table()["noun"].get(noun, "").split("/")[0] or _with_s(noun)
+
+
+def narrow(forms: Sequence[Form], before: Sequence[str]) -> tuple[Form, ...]:
+    """Of the forms that a verb's spelling allows, those that the words before it allow too."""
+    last = governor(before)
+    if last in grammar.HAVE | grammar.BE:
+        fitting = ("participle", "ing", "base") if last == "'d" else ("participle", "ing")
+    elif last in grammar.MODALS | grammar.DO or last == "to":
+        fitting = ("base",)
+    elif last in ("he", "she"):
+        fitting = ("past", "s")
+    elif last in grammar.SUBJECTS:
+        fitting = ("base", "past", "s")
+    else:
+        return tuple(forms)
+    return tuple(form for form in forms if form in fitting) or tuple(forms)
+
+
+def governor(before: Sequence[str]) -> str:
+    """The nearest word before a verb that decides its form: adverbs, and the subject of a question, are passed over."""
+    rest = [word for word in before[-6:] if not grammar.is_adverb(word)]
+    if len(rest) > 1 and rest[-1] in grammar.SUBJECTS | {"you", "it"} and rest[-2] in grammar.DO | grammar.MODALS:
+        return rest[-2]
+    return rest[-1] if rest else ""
+
+
+def agrees(verb: str, before: Sequence[str]) -> bool:
+    """False where a form of `be` plainly cannot follow these words: `did be`, `they was`, `to are`."""
+    last = governor(before)
+    if verb not in grammar.BE or verb in ("been", "being"):
+        return True
+    if last in grammar.DO:
+        return False
+    if last in grammar.MODALS or last in ("to", "'d"):
+        return verb == "be"
+    by_subject = {"i": ("am", "was"), "he": ("is", "was"), "she": ("is", "was"), "we": ("are", "were"), "they": ("are", "were")}
+    return verb in by_subject[last] if last in by_subject else verb != "am" or "i" in before
+
+
+def indefinite_article(phrase: str) -> str:
+    vowel_sound = re.match(r"(?!eu|ewe|on[ec]e?\b|u[bcfklrstv][aeiou]|uni(?![mnd]))[aeiou]|h(?:our|onest|ono|eir)", phrase.lower())
+    return "an" if vowel_sound else "a"
