@@ -12,8 +12,23 @@ if TYPE_CHECKING:
     from idiomsmith.api import Idiomsmith
 
 __all__ = [
-    "Alternative", "Edit", "Findings", "Idiomsmith", "IdiomsmithError", "InputError", "LexiconError", "ModelError",
-    "Occurrence", "Rewrite", "Suggestion", "explain", "fill", "find", "idiomize", "metaphor", "simplify",
+    "Alternative",
+    "Edit",
+    "Findings",
+    "Idiomsmith",
+    "IdiomsmithError",
+    "InputError",
+    "LexiconError",
+    "ModelError",
+    "Occurrence",
+    "Rewrite",
+    "Suggestion",
+    "explain",
+    "fill",
+    "find",
+    "idiomize",
+    "metaphor",
+    "simplify",
 ]
 
 

@@ -11,7 +11,12 @@ import typer
 from idiomsmith.cli import models, train, verbs
 from idiomsmith.errors import IdiomsmithError
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
+app = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 for command in (verbs.find, verbs.explain, verbs.simplify):
     app.command()(command)
 for name, summary in verbs.SUGGESTING.items():
@@ -21,7 +26,9 @@ app.add_typer(models.app, name="models")
 
 
 @app.callback(invoke_without_command=True)
-def _root(context: typer.Context, version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False) -> None:
+def _root(
+    context: typer.Context, version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False
+) -> None:
     """Find, explain, simplify and suggest English idioms and metaphors."""
     if version:
         from importlib import metadata

@@ -12,14 +12,26 @@ class Level(StrEnum):
     all = "all"
 
 
-Text = Annotated[str | None, Argument(metavar="[TEXT]", help="The text. Without it: --file, or standard input.", show_default=False)]
+Text = Annotated[
+    str | None, Argument(metavar="[TEXT]", help="The text. Without it: --file, or standard input.", show_default=False)
+]
 File = Annotated[Path | None, Option("--file", "-f", help="Read the text from this file.")]
 Lines = Annotated[bool, Option("--lines", help="Treat each line as an item, and print one line for it.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object per item.")]
-Top = Annotated[int | None, Option("--top", help="How many candidates to offer, the best included.", show_default=False)]
-MinScore = Annotated[float | None, Option("--min-score", help="Leave out what scores lower (0 to 1).", show_default=False)]
+Top = Annotated[
+    int | None, Option("--top", help="How many candidates to offer, the best included.", show_default=False)
+]
+MinScore = Annotated[
+    float | None, Option("--min-score", help="Leave out what scores lower (0 to 1).", show_default=False)
+]
 Always = Annotated[bool, Option("--always", help="Make a sentence's best edit even where none is good enough.")]
 All = Annotated[bool, Option("--all", help="Also list the idioms that are meant literally.")]
-LevelOption = Annotated[Level | None, Option("--level", help="Opaque idioms only, or everyday phrases too.", show_default=False)]
-Models = Annotated[list[Path] | None, Option("--model", metavar="DIR", help="A model folder from `idiomsmith train`. Repeatable.")]
-Lexicons = Annotated[list[Path] | None, Option("--lexicon", metavar="FILE", help="Add or override entries. Repeatable.")]
+LevelOption = Annotated[
+    Level | None, Option("--level", help="Opaque idioms only, or everyday phrases too.", show_default=False)
+]
+Models = Annotated[
+    list[Path] | None, Option("--model", metavar="DIR", help="A model folder from `idiomsmith train`. Repeatable.")
+]
+Lexicons = Annotated[
+    list[Path] | None, Option("--lexicon", metavar="FILE", help="Add or override entries. Repeatable.")
+]

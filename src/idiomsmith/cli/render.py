@@ -59,7 +59,11 @@ def findings(result: Findings, one_line: bool, detailed: bool) -> None:
         print(" | ".join(found + near), flush=True)
         return
     for idiom in result.idioms:
-        _show((idiom.idiom if detailed else _one_line(idiom.text), "bold cyan"), (_labels(idiom), "yellow"), f": {idiom.definition}")
+        _show(
+            (idiom.idiom if detailed else _one_line(idiom.text), "bold cyan"),
+            (_labels(idiom), "yellow"),
+            f": {idiom.definition}",
+        )
         if detailed:
             _show(("  in plain words: ", "dim"), ", ".join(idiom.substitutes))
         if detailed and idiom.example:
@@ -69,7 +73,9 @@ def findings(result: Findings, one_line: bool, detailed: bool) -> None:
         for other in result.suggestions:
             _show("  ", (other.idiom, "bold cyan"), f": {other.definition}")
     elif not result.idioms and detailed:
-        _show("No idiom from the lexicon is used figuratively here. --all shows literal uses, and --lexicon adds entries.")
+        _show(
+            "No idiom from the lexicon is used figuratively here. --all shows literal uses, and --lexicon adds entries."
+        )
     elif not result.idioms and sys.stdout.isatty():
         logger.info("No idioms found.")
 

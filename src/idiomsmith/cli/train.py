@@ -13,8 +13,12 @@ logger = logging.getLogger("idiomsmith")
 
 def train(
     recipe: Annotated[Path, Argument(help="A TOML recipe, such as recipes/detector.toml.")],
-    data: Annotated[Path, Option(metavar="DIR", help="The folder that holds pie/, magpie/ and mermaid/.")] = Path("data"),
-    out: Annotated[Path | None, Option(metavar="DIR", help="The run folder. By default, runs/ and the recipe's name.")] = None,
+    data: Annotated[Path, Option(metavar="DIR", help="The folder that holds pie/, magpie/ and mermaid/.")] = Path(
+        "data"
+    ),
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="The run folder. By default, runs/ and the recipe's name.")
+    ] = None,
     device: Annotated[str, Option(help="auto, cpu or cuda.")] = "auto",
 ) -> None:
     """Train a model and export its folder. Run the same command again to resume."""

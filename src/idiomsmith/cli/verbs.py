@@ -9,18 +9,33 @@ from idiomsmith.cli.running import Job
 
 
 def find(
-    text: o.Text = None, file: o.File = None, lines: o.Lines = False, json: o.Json = False, all: o.All = False,
-    level: o.LevelOption = None, min_score: o.MinScore = None, top: o.Top = None, model: o.Models = None, lexicon: o.Lexicons = None,
+    text: o.Text = None,
+    file: o.File = None,
+    lines: o.Lines = False,
+    json: o.Json = False,
+    all: o.All = False,
+    level: o.LevelOption = None,
+    min_score: o.MinScore = None,
+    top: o.Top = None,
+    model: o.Models = None,
+    lexicon: o.Lexicons = None,
 ) -> None:
     """List the idioms in a text that are meant figuratively."""
     Job(text, file, lines, json, model, lexicon).run("find", all=all, level=level, min_score=min_score)
 
 
 def explain(
-    text: o.Text = None, file: o.File = None, lines: o.Lines = False, json: o.Json = False,
+    text: o.Text = None,
+    file: o.File = None,
+    lines: o.Lines = False,
+    json: o.Json = False,
     meaning: Annotated[bool, Option("--meaning", help="The text is a meaning: list the idioms for it.")] = False,
-    all: o.All = False, level: o.LevelOption = None, min_score: o.MinScore = None, top: o.Top = None,
-    model: o.Models = None, lexicon: o.Lexicons = None,
+    all: o.All = False,
+    level: o.LevelOption = None,
+    min_score: o.MinScore = None,
+    top: o.Top = None,
+    model: o.Models = None,
+    lexicon: o.Lexicons = None,
 ) -> None:
     """Say what an idiom means, or what each idiom of a sentence means there."""
     job = Job(text, file, lines, json, model, lexicon)
@@ -28,10 +43,17 @@ def explain(
 
 
 def simplify(
-    text: o.Text = None, file: o.File = None, lines: o.Lines = False, json: o.Json = False,
+    text: o.Text = None,
+    file: o.File = None,
+    lines: o.Lines = False,
+    json: o.Json = False,
     gloss: Annotated[bool, Option("--gloss", help="Keep each idiom, and add its meaning in brackets.")] = False,
-    level: o.LevelOption = None, always: o.Always = False, min_score: o.MinScore = None, top: o.Top = None,
-    model: o.Models = None, lexicon: o.Lexicons = None,
+    level: o.LevelOption = None,
+    always: o.Always = False,
+    min_score: o.MinScore = None,
+    top: o.Top = None,
+    model: o.Models = None,
+    lexicon: o.Lexicons = None,
 ) -> None:
     """Rewrite idioms in plain words."""
     job = Job(text, file, lines, json, model, lexicon)
@@ -46,8 +68,18 @@ SUGGESTING = {
 
 
 def suggest(
-    context: Context, text: o.Text = None, file: o.File = None, lines: o.Lines = False, json: o.Json = False,
-    always: o.Always = False, min_score: o.MinScore = None, top: o.Top = None, model: o.Models = None, lexicon: o.Lexicons = None,
+    context: Context,
+    text: o.Text = None,
+    file: o.File = None,
+    lines: o.Lines = False,
+    json: o.Json = False,
+    always: o.Always = False,
+    min_score: o.MinScore = None,
+    top: o.Top = None,
+    model: o.Models = None,
+    lexicon: o.Lexicons = None,
 ) -> None:
     """Serves each of `SUGGESTING`, which take the same flags."""
-    Job(text, file, lines, json, model, lexicon).run(str(context.info_name), always=always, min_score=min_score, top=top)
+    Job(text, file, lines, json, model, lexicon).run(
+        str(context.info_name), always=always, min_score=min_score, top=top
+    )

@@ -12,7 +12,14 @@ LONGEST_SLOT = 5
 LONGEST_GAP = 4
 _QUOTES = frozenset("\"'")
 _OPENERS = grammar.DETERMINERS | set(grammar.POSSESSIVES)
-_NOT_IN_OBJECT = grammar.AUXILIARIES - {"'s"} | grammar.SUBJECTS | grammar.CONJUNCTIONS | grammar.PREPOSITIONS | grammar.PARTICLES | {"not"}
+_NOT_IN_OBJECT = (
+    grammar.AUXILIARIES - {"'s"}
+    | grammar.SUBJECTS
+    | grammar.CONJUNCTIONS
+    | grammar.PREPOSITIONS
+    | grammar.PARTICLES
+    | {"not"}
+)
 _PRONOUNS = frozenset(grammar.OBJECTS + grammar.REFLEXIVES)
 _PASSIVE = grammar.BE | {"get", "gets", "got", "getting", "gotten"}
 
@@ -155,7 +162,11 @@ def _modifies(word: str, previous: Element, position: int, loose: bool) -> bool:
     if previous.is_content and not previous.verbs:  # inside `red herring`
         return position == 1 and word in grammar.INTENSIFIERS
     if not loose:
-        return position == 1 and word not in grammar.FUNCTION_WORDS and (can_be("adj", word) or word in grammar.INTENSIFIERS)
+        return (
+            position == 1
+            and word not in grammar.FUNCTION_WORDS
+            and (can_be("adj", word) or word in grammar.INTENSIFIERS)
+        )
     if word in _OPENERS:
         return position == 1 and (bool(previous.verbs) or previous.written in grammar.PREPOSITIONS) and word != "that"
     if word in grammar.QUANTIFIERS or grammar.is_adverb(word):

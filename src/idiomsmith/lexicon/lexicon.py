@@ -27,8 +27,8 @@ def _keys(headword: str) -> list[str]:
 
 
 @cache
-def built_in() -> tuple[Entry, ...]:
-    return tuple(entry for path in sorted(DATA.glob("*.toml")) for entry in read_entries(path, own=False))
+def built_in() -> "Lexicon":
+    return Lexicon(entry for path in sorted(DATA.glob("*.toml")) for entry in read_entries(path, own=False))
 
 
 class Lexicon:
@@ -42,9 +42,10 @@ class Lexicon:
             self._by_key[key(entry.headword)] = entry
         self.entries = tuple(self._by_key.values())
 
-    @classmethod
-    def load(cls, files: Iterable[Path] = ()) -> "Lexicon":
-        return cls([*built_in(), *(entry for path in files for entry in read_entries(path, own=True))])
+    @staticmethod
+    def load(files: Iterable[Path] = ()) -> "Lexicon":
+        own = [entry for path in files for entry in read_entries(path, own=True)]
+        return Lexicon([*built_in().entries, *own]) if own else built_in()
 
     def get(self, headword: str) -> Entry | None:
         return next((self._by_key[name] for name in _keys(headword) if name in self._by_key), None)

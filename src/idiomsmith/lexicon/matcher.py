@@ -139,7 +139,9 @@ def _match(shape: Shape, steps: list[Step], text: str, tokens: Sequence[Token], 
         plural=any(words[step.start] in step.element.plurals for step in own),
         has_article=has_article,
         fillers=tuple((step.element.written, written(step)) for step in own if step.element.kind != "word"),
-        inserted=tuple(word for step in steps if step.kind in ("inserted", "swapped") for word in words[step.start : step.stop]),
+        inserted=tuple(
+            word for step in steps if step.kind in ("inserted", "swapped") for word in words[step.start : step.stop]
+        ),
         auxiliaries=next((written(step) for step in steps if step.kind == "auxiliary" and step.element.verbs), ""),
         before=tuple(words[max(0, start - _NEIGHBOURS) : start]),
         after=tuple(tokens[stop : stop + 2]),

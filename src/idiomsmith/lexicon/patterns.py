@@ -81,7 +81,12 @@ def _readings(chunk: str, role: str, first: bool, after_comma: bool, is_head: bo
             moving = len(parts) - 1 if "-" in option else 0
             readings.append(
                 tuple(
-                    _word([part], conjugated and at == moving, (inflects or is_head) and at == moving, "," in option if at else after_comma)
+                    _word(
+                        [part],
+                        conjugated and at == moving,
+                        (inflects or is_head) and at == moving,
+                        "," in option if at else after_comma,
+                    )
                     for at, part in enumerate(parts)
                 )
             )

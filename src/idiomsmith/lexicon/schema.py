@@ -25,7 +25,9 @@ def read_entries(path: Path, own: bool) -> list[Entry]:
     except tomli.TOMLDecodeError as error:
         raise LexiconError(f"{path} is not valid TOML ({error}); docs/lexicon.md shows the format") from error
     if document.get("format", FORMAT) != FORMAT:
-        raise LexiconError(f"{path} has format {document['format']}, and this release reads {FORMAT}; upgrade idiomsmith")
+        raise LexiconError(
+            f"{path} has format {document['format']}, and this release reads {FORMAT}; upgrade idiomsmith"
+        )
     where, entries = "top level", []
     try:
         _check_keys(document, "format", "idiom")

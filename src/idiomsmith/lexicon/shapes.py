@@ -46,7 +46,9 @@ def _passives(shape: Shape) -> Iterator[Shape]:
     verb, *rest = shape.elements
     if not rest or verb.written in ("be", "have", "get", "go", "come"):
         return
-    participle = replace(verb, spellings=frozenset(word for lemma in verb.verbs for word in conjugate(lemma)["participle"]))
+    participle = replace(
+        verb, spellings=frozenset(word for lemma in verb.verbs for word in conjugate(lemma)["participle"])
+    )
     if rest[0].kind == "object":
         yield replace(shape, elements=(participle, *rest[1:]), voice="slot-passive")
         return

@@ -81,7 +81,11 @@ def _with_slots_of(match: Match, template: str) -> str | None:
     if filled and not slots and SLOTS[filled[0]] == "object" and not has_object_slot(match.entry.patterns[0]):
         at = len(chunks) - (chunks[-1] in grammar.PARTICLES)  # `figure it out`, of the entry `figure out`
         return " ".join([*chunks[:at], filled[0], *chunks[at:]])
-    named = any(SLOTS[slot] == "object" or words.lower() not in grammar.POSSESSIVES for slot, words in match.fillers if slot in filled)
+    named = any(
+        SLOTS[slot] == "object" or words.lower() not in grammar.POSSESSIVES
+        for slot, words in match.fillers
+        if slot in filled
+    )
     return None if named and not slots else template
 
 
@@ -94,7 +98,11 @@ def _with_article_of(match: Match, template: str) -> str | None:
         if article:
             return template[article.end() :]
         words = unmarked(template).split()
-        return template if can_be("noun", words[-1]) and not can_be("adj", words[-1]) and words[0] not in grammar.FUNCTION_WORDS else None
+        return (
+            template
+            if can_be("noun", words[-1]) and not can_be("adj", words[-1]) and words[0] not in grammar.FUNCTION_WORDS
+            else None
+        )
     return template[article.end() :] if article and match.plural and article[0] != "the " else template
 
 
@@ -103,7 +111,12 @@ def _passive(template: str, match: Match) -> Iterator[str]:
     verb, *rest = template.split()
     stop = next((at for at, word in enumerate(rest) if word in grammar.PREPOSITIONS | grammar.PARTICLES), len(rest))
     noun = rest[:stop]
-    if verb in ("be", "become", "have") or not noun or not can_be("noun", unmarked(noun[-1])) or grammar.is_adverb(noun[-1]):
+    if (
+        verb in ("be", "become", "have")
+        or not noun
+        or not can_be("noun", unmarked(noun[-1]))
+        or grammar.is_adverb(noun[-1])
+    ):
         return
     if match.shape.article and not match.has_article and noun[0] in grammar.ARTICLES:
         noun = noun[1:]

@@ -19,7 +19,9 @@ def templates(entry: Entry) -> Iterator[str]:
         yield from map(" ".join, product(*options))
 
 
-def wordings(template: str, role: str, forms: Sequence[Form] = FORMS, fillers: Sequence[tuple[str, str]] = ()) -> Iterator[str]:
+def wordings(
+    template: str, role: str, forms: Sequence[Form] = FORMS, fillers: Sequence[tuple[str, str]] = ()
+) -> Iterator[str]:
     """A template in each of the verb forms, in both numbers, and with and without a leading article."""
     first, _, rest = template.partition(" ")
     head, _, last = template.rpartition(" ")

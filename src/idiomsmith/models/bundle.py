@@ -21,7 +21,9 @@ class Bundle:
         own = [part for folder in folders for part in read_manifest(folder)]
         for part in own:
             part.verify()
-        self.parts = own + [part for folder in sorted(SHIPPED.iterdir()) if folder.is_dir() for part in read_manifest(folder)]
+        self.parts = own + [
+            part for folder in sorted(SHIPPED.iterdir()) if folder.is_dir() for part in read_manifest(folder)
+        ]
         self._loaded: dict[Part, Any] = {}
         self._lock = threading.Lock()
 
@@ -56,5 +58,7 @@ class Bundle:
                 except IdiomsmithError:
                     raise
                 except Exception as error:  # the engine and the tokenizer raise plain `Exception`s
-                    raise ModelError(f"{folder} is damaged ({type(error).__name__}); run `idiomsmith models clear`") from error
+                    raise ModelError(
+                        f"{folder} is damaged ({type(error).__name__}); run `idiomsmith models clear`"
+                    ) from error
             return self._loaded[part]

@@ -27,7 +27,9 @@ def cache_folder() -> Path:
 
 
 def _converted_folder(part: Part) -> Path:
-    identity = json.dumps([_ENGINE_VERSION, part.files, part.lora_scale, part.hub and part.hub.revision], sort_keys=True)
+    identity = json.dumps(
+        [_ENGINE_VERSION, part.files, part.lora_scale, part.hub and part.hub.revision], sort_keys=True
+    )
     return cache_folder() / f"{part.name}-{hashlib.sha256(identity.encode()).hexdigest()[:16]}"
 
 
@@ -36,7 +38,9 @@ def announce(parts: Iterable[Part]) -> None:
     hubs = {part.hub for part in parts if part.hub and not _converted_folder(part).is_dir()}
     if missing := sorted((hub for hub in hubs if not is_fetched(hub)), key=lambda hub: hub.size):
         names = " and ".join(hub.repository for hub in missing)
-        logger.info("Downloading %d MB from huggingface.co, once: %s", round(sum(hub.size for hub in missing) / 1e6), names)
+        logger.info(
+            "Downloading %d MB from huggingface.co, once: %s", round(sum(hub.size for hub in missing) / 1e6), names
+        )
 
 
 def prepare(part: Part) -> Path:

@@ -50,7 +50,9 @@ class Generator:
         spell = lru_cache(maxsize=None)(lambda word: self._codec.answer(word)[:-1])  # tokens never span a space
         end = self._codec.answer_end
         unique = dict.fromkeys(phrases)
-        return Choices((phrase, [*(token for word in phrase.split() for token in spell(word)), end]) for phrase in unique)
+        return Choices(
+            (phrase, [*(token for word in phrase.split() for token in spell(word)), end]) for phrase in unique
+        )
 
     def search(
         self, prompt: Prompt, choices: Choices, width: int, allowed: Callable[[str], bool] = lambda _: True

@@ -59,7 +59,9 @@ def read_manifest(folder: Path) -> list[Part]:
     try:
         manifest = json.loads(path.read_bytes())
         if manifest["format"] != FORMAT:
-            raise ModelError(f"{path} has format {manifest['format']}, and this release reads {FORMAT}; upgrade idiomsmith")
+            raise ModelError(
+                f"{path} has format {manifest['format']}, and this release reads {FORMAT}; upgrade idiomsmith"
+            )
         parts = [_part(name, folder, fields) for name, fields in manifest["parts"].items()]
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         raise ModelError(f"{path} is damaged ({type(error).__name__}: {error}); {_REMEDY}") from error

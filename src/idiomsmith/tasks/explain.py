@@ -34,7 +34,9 @@ def by_meaning(resources: Resources, text: str, top: int) -> Findings:
     index = resources.index
     similarities = index.vectors @ resources.models.retriever().phrase_vector(Context("", text, ""))
     wanted = text.strip().lower()
-    similarities += [0.2 * (wanted in sense.substitutes) + 0.04 * (entry.frequency == "common") for entry, sense in index.senses]
+    similarities += [
+        0.2 * (wanted in sense.substitutes) + 0.04 * (entry.frequency == "common") for entry, sense in index.senses
+    ]
     found: dict[str, Suggestion] = {}
     for row in (-similarities).argsort():
         entry, sense = index.senses[row]
@@ -58,7 +60,9 @@ def _cited(resources: Resources, text: str) -> Entry | None:
 def _near(resources: Resources, text: str, top: int) -> tuple[Suggestion, ...]:
     """Entries that are spelt nearly like the text, or that hold all its telling words."""
     entries = resources.lexicon.entries
-    spellings = resources.derived("spellings", lambda: {key(form): entry for entry in entries for form in templates(entry)})
+    spellings = resources.derived(
+        "spellings", lambda: {key(form): entry for entry in entries for form in templates(entry)}
+    )
     query = re.sub(r"^to ", "", key(text))
     telling = set(query.split()) - grammar.FUNCTION_WORDS
     near = difflib.get_close_matches(query, spellings, n=4 * top, cutoff=_NEAR)

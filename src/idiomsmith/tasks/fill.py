@@ -29,7 +29,10 @@ def fill(resources: Resources, text: str, options: Options) -> Rewrite:
     edits = []
     for blank in blanks:
         found = generator.search(prompts.fill(blank.context(text)), choices, max(_BEAM, 2 * options.top))
-        candidates = [Candidate(phrase, owners[phrase].headword, math.exp(fit), owners[phrase].senses[0].definition) for phrase, fit in found]
+        candidates = [
+            Candidate(phrase, owners[phrase].headword, math.exp(fit), owners[phrase].senses[0].definition)
+            for phrase, fit in found
+        ]
         edits.append(accept(make_edit(text, blank, candidates, options.top, one_per_idiom=True), options))
     return rewrite(text, filter(None, edits))
 

@@ -34,17 +34,23 @@ def about(entry: Entry) -> str:
 
 def judge(resources: Resources, text: str, match: Match) -> Use:
     entry, context = match.entry, Context.around(text, match.start, match.end)
-    log_odds = resources.models.detector().log_odds(context, about(entry)) + _OWN_ENTRY * (entry.own and not entry.literal)
+    log_odds = resources.models.detector().log_odds(context, about(entry)) + _OWN_ENTRY * (
+        entry.own and not entry.literal
+    )
     senses = [(entry.senses[0], 1.0)]
     if len(entry.senses) > 1:
         vector = resources.models.retriever("explain").phrase_vector(context)
-        fits = np.array([vector @ resources.sense_vector(entry, sense, "explain") for sense in entry.senses]) / TEMPERATURE
+        fits = (
+            np.array([vector @ resources.sense_vector(entry, sense, "explain") for sense in entry.senses]) / TEMPERATURE
+        )
         chances = np.exp(log_softmax(fits - _LATER_SENSE * np.arange(len(fits))))
         senses = sorted(zip(entry.senses, chances.tolist(), strict=True), key=lambda pair: -pair[1])
     return Use(match, sigmoid(log_odds), senses)
 
 
-def occurrence(text: str, start: int, end: int, entry: Entry, sense: Sense, score: float, threshold: float = FIGURATIVE) -> Occurrence:
+def occurrence(
+    text: str, start: int, end: int, entry: Entry, sense: Sense, score: float, threshold: float = FIGURATIVE
+) -> Occurrence:
     return Occurrence(
         start=start,
         end=end,

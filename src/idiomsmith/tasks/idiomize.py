@@ -47,7 +47,9 @@ def idiomize(resources: Resources, text: str, options: Options) -> Rewrite:
     for mark in marks:
         context = mark.context(text)
         vector = resources.models.retriever().phrase_vector(context)
-        edits.append(accept(_propose(resources, text, mark, context, vector, 1.0, options.top), options) or unmark(text, mark))
+        edits.append(
+            accept(_propose(resources, text, mark, context, vector, 1.0, options.top), options) or unmark(text, mark)
+        )
     for run in () if marks else word_runs(text):
         if chosen := _choose_phrase(resources, text, run, options.always):
             place, vector, sureness = chosen
@@ -56,7 +58,9 @@ def idiomize(resources: Resources, text: str, options: Options) -> Rewrite:
     return rewrite(text, filter(None, edits))
 
 
-def _choose_phrase(resources: Resources, text: str, run: list[Span], always: bool) -> tuple[Mark, np.ndarray, float] | None:
+def _choose_phrase(
+    resources: Resources, text: str, run: list[Span], always: bool
+) -> tuple[Mark, np.ndarray, float] | None:
     pieces = [text[start:end] for start, end in run]
     is_word = np.array([piece[0].isalpha() for piece in pieces])
     if not is_word.any():
@@ -66,7 +70,9 @@ def _choose_phrase(resources: Resources, text: str, run: list[Span], always: boo
     allowed = (first <= last) & (last - first < _LONGEST_PHRASE) & is_word[first] & is_word[last]
     offset = run[0][0]
     for match in () if always else resources.lexicon.matcher.find(text[offset : run[-1][1]]):  # already an idiom
-        inside = [at for at, (start, end) in enumerate(run) if start < offset + match.end and offset + match.start < end]
+        inside = [
+            at for at, (start, end) in enumerate(run) if start < offset + match.end and offset + match.start < end
+        ]
         allowed &= (last < inside[0]) | (first > inside[-1])
     if not allowed.any():
         return None
@@ -79,16 +85,23 @@ def _choose_phrase(resources: Resources, text: str, run: list[Span], always: boo
     return Mark(start, end, text[start:end]), vectors[best], math.exp(scores[spans[best]])
 
 
-def _propose(resources: Resources, text: str, place: Mark, context: Context, vector: np.ndarray, sureness: float, top: int) -> Edit | None:
+def _propose(
+    resources: Resources, text: str, place: Mark, context: Context, vector: np.ndarray, sureness: float, top: int
+) -> Edit | None:
     offers = _offers(resources, context, vector, max(_SENSES, top + 4))
     if not offers:
         return None
     fits = resources.models.generator("idiomize").score(prompts.idiomize(context), [offer.phrase for offer in offers])
-    ranks = log_softmax([offer.prior + _LISTED * offer.listed + _FIT * fit for offer, fit in zip(offers, fits, strict=True)])
+    ranks = log_softmax(
+        [offer.prior + _LISTED * offer.listed + _FIT * fit for offer, fit in zip(offers, fits, strict=True)]
+    )
     best = int(ranks.argmax())
     trust = _trust(offers[best], fits[best], sureness)
     scores = trust * np.exp((ranks - ranks[best]) / 4)
-    candidates = [Candidate(offer.phrase, offer.entry.headword, float(score), offer.sense.definition) for offer, score in zip(offers, scores, strict=True)]
+    candidates = [
+        Candidate(offer.phrase, offer.entry.headword, float(score), offer.sense.definition)
+        for offer, score in zip(offers, scores, strict=True)
+    ]
     return make_edit(text, place, candidates, top, one_per_idiom=True)
 
 
@@ -115,7 +128,10 @@ def _offers(resources: Resources, context: Context, vector: np.ndarray, count: i
             if entry.role == "verb" and not agrees(phrase.split()[0], before):
                 continue
             kept_verb = [f"{verb} {phrase}"] if verb in grammar.BE and entry.role in ("noun", "modifier") else []
-            offers += [_Offer(it, entry, sense, float(similarities[row]), float(priors[row]), bool(listed)) for it in kept_verb or [phrase]]
+            offers += [
+                _Offer(it, entry, sense, float(similarities[row]), float(priors[row]), bool(listed))
+                for it in kept_verb or [phrase]
+            ]
     return [offer for offer in offers if words(offer.phrase) != own_words]
 
 

@@ -40,7 +40,11 @@ def metaphor(resources: Resources, text: str, options: Options) -> Rewrite:
 
 def _choose_verb(resources: Resources, text: str, run: list[Span]) -> Mark | None:
     pieces = [text[start:end] for start, end in run]
-    verbs = [at for at, piece in enumerate(pieces) if verb_lemmas(piece.lower()) and piece.lower() not in grammar.FUNCTION_WORDS]
+    verbs = [
+        at
+        for at, piece in enumerate(pieces)
+        if verb_lemmas(piece.lower()) and piece.lower() not in grammar.FUNCTION_WORDS
+    ]
     verbs = [at for at in verbs if at == 0 or pieces[at - 1].lower() not in (*grammar.ARTICLES, *grammar.POSSESSIVES)]
     if not verbs:
         return None
@@ -57,17 +61,27 @@ def _propose(resources: Resources, text: str, place: Mark, top: int) -> Edit | N
     choices = resources.derived(("metaphor", forms), lambda: _verbs(resources, forms))
     width = max(_BEAM, top)
     generator, detector = resources.models.generator("metaphor"), resources.models.detector("metaphor")
-    found = generator.search(prompts.metaphor(context), choices, width, lambda verb: same_verb.isdisjoint(verb_lemmas(verb)))[:width]
+    found = generator.search(
+        prompts.metaphor(context), choices, width, lambda verb: same_verb.isdisjoint(verb_lemmas(verb))
+    )[:width]
     if not found:
         return None
-    figurative = [sigmoid(detector.log_odds(Context(context.left, verb, context.right), ABOUT_VERB)) for verb, _ in found]
-    ranks = log_softmax([fit + _FIGURATIVE * math.log(chance + 1e-9) for (_, fit), chance in zip(found, figurative, strict=True)])
+    figurative = [
+        sigmoid(detector.log_odds(Context(context.left, verb, context.right), ABOUT_VERB)) for verb, _ in found
+    ]
+    ranks = log_softmax(
+        [fit + _FIGURATIVE * math.log(chance + 1e-9) for (_, fit), chance in zip(found, figurative, strict=True)]
+    )
     best = int(ranks.argmax())
     trust = math.sqrt(figurative[best]) * sigmoid(found[best][1] + 4)
     scores = trust * np.exp((ranks - ranks[best]) / 4)
-    return make_edit(text, place, [Candidate(verb, None, float(score)) for (verb, _), score in zip(found, scores, strict=True)], top)
+    return make_edit(
+        text, place, [Candidate(verb, None, float(score)) for (verb, _), score in zip(found, scores, strict=True)], top
+    )
 
 
 def _verbs(resources: Resources, forms: tuple[Form, ...]) -> "Choices":
     lemmas = [lemma for lemma in known_verbs() if lemma not in grammar.AUXILIARIES | grammar.RUDE_VERBS]
-    return resources.models.generator("metaphor").choices(verb for lemma in lemmas for form in forms for verb in inflect([lemma, "down"], form))
+    return resources.models.generator("metaphor").choices(
+        verb for lemma in lemmas for form in forms for verb in inflect([lemma, "down"], form)
+    )

@@ -37,7 +37,9 @@ def log_softmax(logits: Sequence[float] | np.ndarray) -> np.ndarray:
     return values - np.logaddexp.reduce(values)
 
 
-def make_edit(text: str, place: Mark, candidates: Sequence[Candidate], top: int, one_per_idiom: bool = False) -> Edit | None:
+def make_edit(
+    text: str, place: Mark, candidates: Sequence[Candidate], top: int, one_per_idiom: bool = False
+) -> Edit | None:
     """The best candidate for `place`, with the runners-up. None if no candidate differs from what stands there."""
     offered: dict[str, Alternative] = {}
     ranked = sorted((it for it in candidates if it.phrase.lower() != place.inner.lower()), key=lambda it: -it.score)
@@ -48,7 +50,16 @@ def make_edit(text: str, place: Mark, candidates: Sequence[Candidate], top: int,
     if not offered:
         return None
     best, *others = offered.values()
-    return Edit(place.start, place.end, text[place.start : place.end], best.new, best.idiom, best.score, tuple(others[: top - 1]), ranked[0].definition)
+    return Edit(
+        place.start,
+        place.end,
+        text[place.start : place.end],
+        best.new,
+        best.idiom,
+        best.score,
+        tuple(others[: top - 1]),
+        ranked[0].definition,
+    )
 
 
 def accept(edit: Edit | None, options: Options) -> Edit | None:

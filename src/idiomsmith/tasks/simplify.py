@@ -31,7 +31,9 @@ def simplify(resources: Resources, text: str, level: str, options: Options) -> R
     for _, group in groupby(matches, key=lambda match: bisect_right(starts, match.start)):
         uses = [judge(resources, text, match) for match in group]
         wanted = [use for use in uses if use.figurative >= FIGURATIVE and within(level, use.match)]
-        proposed = {use.match: _propose(resources, text, use, options.top) for use in (uses if options.always else wanted)}
+        proposed = {
+            use.match: _propose(resources, text, use, options.top) for use in (uses if options.always else wanted)
+        }
         good = [edit for use in wanted if (edit := proposed[use.match]) and edit.score >= options.min_score]
         if options.always and not good:
             good = sorted(filter(None, proposed.values()), key=lambda edit: -edit.score)[:1]
@@ -45,7 +47,10 @@ def simplify(resources: Resources, text: str, level: str, options: Options) -> R
 
 def gloss(text: str, idioms: tuple[Occurrence, ...]) -> Rewrite:
     """Keep each idiom, and add its meaning in brackets."""
-    edits = [Edit(it.start, it.end, it.text, f"{it.text} ({it.definition})", it.idiom, it.score, (), it.definition) for it in idioms]
+    edits = [
+        Edit(it.start, it.end, it.text, f"{it.text} ({it.definition})", it.idiom, it.score, (), it.definition)
+        for it in idioms
+    ]
     return rewrite(text, edits)
 
 
@@ -69,7 +74,10 @@ def _propose(resources: Resources, text: str, use: Use, top: int) -> Edit | None
     ranks = log_softmax(np.add(fits, priors))
     trust = use.figurative * _faithfulness(match) * sigmoid(0.6 * (fits[ranks.argmax()] + 7))
     scores = trust * np.exp((ranks - ranks.max()) / 4)
-    candidates = [Candidate(phrase, match.entry.headword, float(score), meaning) for (phrase, meaning), score in zip(phrases, scores, strict=True)]
+    candidates = [
+        Candidate(phrase, match.entry.headword, float(score), meaning)
+        for (phrase, meaning), score in zip(phrases, scores, strict=True)
+    ]
     return make_edit(text, Mark(match.start, end, context.phrase), candidates, top)
 
 

@@ -29,9 +29,13 @@ INTENSIFIERS = _union("intensifiers")
 RUDE_VERBS = _union("rude")
 # In the same order of persons, so that one maps to another by position.
 POSSESSIVES, OBJECTS, REFLEXIVES = _CLASSES["possessives"], _CLASSES["objects"], _CLASSES["reflexives"]
-FUNCTION_WORDS = AUXILIARIES | _union(
-    "determiners", "possessives", "objects", "reflexives", "subjects", "conjunctions", "particles", "prepositions"
-) | {"not"}
+FUNCTION_WORDS = (
+    AUXILIARIES
+    | _union(
+        "determiners", "possessives", "objects", "reflexives", "subjects", "conjunctions", "particles", "prepositions"
+    )
+    | {"not"}
+)
 
 
 def is_adverb(word: str) -> bool:

@@ -29,7 +29,9 @@ def _table() -> dict[str, dict[str, str]]:
     if spec is None or spec.origin is None:
         raise ImportError("lemminflect is not installed")
     table: dict[str, dict[str, str]] = {"noun": {}, "verb": {}, "adj": {}, "adv": {}}
-    for line in gzip.decompress((Path(spec.origin).parent / "resources/infl_lu.csv.gz").read_bytes()).decode().splitlines():
+    for line in (
+        gzip.decompress((Path(spec.origin).parent / "resources/infl_lu.csv.gz").read_bytes()).decode().splitlines()
+    ):
         lemma, part, forms = line.split(",", 2)
         table[part][lemma] = forms
     return table
@@ -149,10 +151,18 @@ def agrees(verb: str, before: Sequence[str]) -> bool:
         return False
     if last in grammar.MODALS or last in ("to", "'d"):
         return verb == "be"
-    by_subject = {"i": ("am", "was"), "he": ("is", "was"), "she": ("is", "was"), "we": ("are", "were"), "they": ("are", "were")}
+    by_subject = {
+        "i": ("am", "was"),
+        "he": ("is", "was"),
+        "she": ("is", "was"),
+        "we": ("are", "were"),
+        "they": ("are", "were"),
+    }
     return verb in by_subject[last] if last in by_subject else verb != "am" or "i" in before
 
 
 def indefinite_article(phrase: str) -> str:
-    vowel_sound = re.match(r"(?!eu|ewe|on[ec]e?\b|u[bcfklrstv][aeiou]|uni(?![mnd]))[aeiou]|h(?:our|onest|ono|eir)", phrase.lower())
+    vowel_sound = re.match(
+        r"(?!eu|ewe|on[ec]e?\b|u[bcfklrstv][aeiou]|uni(?![mnd]))[aeiou]|h(?:our|onest|ono|eir)", phrase.lower()
+    )
     return "an" if vowel_sound else "a"

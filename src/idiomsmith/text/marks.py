@@ -37,6 +37,8 @@ def find_marks(text: str, *kinds: str) -> list[Mark]:
     for found in re.finditer(f"{'|'.join(kinds)}|(?P<stray>{strays})", text, re.IGNORECASE):
         if found["stray"] or (found.lastgroup and not _inner(found)):
             example = "<V>word</V>" if "<" in found[0] else "[[words]]"
-            raise InputError(f"stray {found[0]} at character {found.start() + 1}; mark words as {example}, or remove it")
+            raise InputError(
+                f"stray {found[0]} at character {found.start() + 1}; mark words as {example}, or remove it"
+            )
         marks.append(Mark(*found.span(), _inner(found)))
     return marks

@@ -16,7 +16,16 @@ _TOKEN = re.compile(
        | \S""",
     re.VERBOSE | re.IGNORECASE,
 )
-_SPELLINGS = {"n't": "not", "'m": "am", "'re": "are", "'ve": "have", "'ll": "will", "&": "and", "ca": "can", "wo": "will"}
+_SPELLINGS = {
+    "n't": "not",
+    "'m": "am",
+    "'re": "are",
+    "'ve": "have",
+    "'ll": "will",
+    "&": "and",
+    "ca": "can",
+    "wo": "will",
+}
 _MARKS = str.maketrans(dict.fromkeys("’ʼ‘´`", "'") | dict.fromkeys("“”", '"') | {"\u00ad": None})
 
 

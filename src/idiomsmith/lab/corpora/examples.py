@@ -6,7 +6,7 @@ from functools import cache
 
 from idiomsmith.lab.corpora.records import Pair, Split, Use
 from idiomsmith.lexicon.entries import LITERAL, Entry, Sense, twins
-from idiomsmith.lexicon.lexicon import DATA, Lexicon
+from idiomsmith.lexicon.lexicon import DATA, built_in
 from idiomsmith.lexicon.matcher import Match
 from idiomsmith.text.context import Context
 from idiomsmith.text.tokens import words
@@ -21,11 +21,6 @@ class Linked:
     sense: Sense
 
 
-@cache
-def lexicon() -> Lexicon:
-    return Lexicon.load()
-
-
 def split_of(text: str) -> Split:
     return "dev" if zlib.crc32(text.encode()) % 20 == 0 else "train"
 
@@ -33,8 +28,10 @@ def split_of(text: str) -> Split:
 def locate(context: Context, entry: Entry | None = None) -> Match | None:
     """What the tool would match at the phrase, as offsets into `context.text`."""
     start, end = len(context.left), len(context.left) + len(context.phrase)
-    matcher = lexicon().matcher
-    found = [it for it in matcher.candidates(context.text) if it.entry is entry] if entry else matcher.find(context.text)
+    matcher = built_in().matcher
+    found = (
+        [it for it in matcher.candidates(context.text) if it.entry is entry] if entry else matcher.find(context.text)
+    )
     touching = [match for match in found if match.start < end and start < match.end]
     return max(touching, key=lambda match: (min(end, match.end) - max(start, match.start), match.weight), default=None)
 
@@ -59,7 +56,7 @@ def link(pair: Pair, entry: Entry | None = None, sense: Sense | None = None) -> 
 @cache
 def linked(split: Split) -> list[Linked]:
     found = []
-    for entry in lexicon().entries:
+    for entry in built_in().entries:
         for sense in entry.senses:
             for example in sense.examples:
                 if split_of(example) == split:
@@ -69,8 +66,12 @@ def linked(split: Split) -> list[Linked]:
 
 
 def literal_uses(split: Split) -> list[Use]:
-    marked = [(entry, LITERAL.fullmatch(text)) for entry in lexicon().entries for text in entry.literal]
-    return [Use(Context(*parts.groups()), entry.headword, False) for entry, parts in marked if parts and split_of(parts[0]) == split]
+    marked = [(entry, LITERAL.fullmatch(text)) for entry in built_in().entries for text in entry.literal]
+    return [
+        Use(Context(*parts.groups()), entry.headword, False)
+        for entry, parts in marked
+        if parts and split_of(parts[0]) == split
+    ]
 
 
 def metaphors(split: Split) -> list[Pair]:

@@ -25,7 +25,11 @@ def uses(data: Path, split: Split) -> list[Use]:
     with LABELS.open(encoding="utf-8", newline="") as file:
         rows = [row for row in csv.DictReader(file, delimiter="\t") if row["sentence"] in sentences]
     return [
-        Use(Context.around(sentences[row["sentence"]], int(row["start"]), int(row["end"])), None, row["figurative"] == "1")
+        Use(
+            Context.around(sentences[row["sentence"]], int(row["start"]), int(row["end"])),
+            None,
+            row["figurative"] == "1",
+        )
         for row in rows
         if split_of(row["sentence"]) == split
     ]

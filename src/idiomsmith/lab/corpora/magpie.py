@@ -29,7 +29,9 @@ def _rows(data: Path) -> Iterator[tuple[str, Use]]:
                 context = detokenise(row["context"][2], row["offsets"][0][0], row["offsets"][-1][1])
                 yield row["split"], Use(_without_end_marks(context), row["idiom"], row["label"] == "i")
         except (ValueError, LookupError, TypeError) as error:
-            raise TrainingError(f"{data / FILE}:{number} is not a MAGPIE row ({error!r}); fetch the file again") from error
+            raise TrainingError(
+                f"{data / FILE}:{number} is not a MAGPIE row ({error!r}); fetch the file again"
+            ) from error
 
 
 def _without_end_marks(context: Context) -> Context:

@@ -34,7 +34,9 @@ def verbs(data: Path, split: Split) -> list[Use]:
 def _lines(data: Path, name: str) -> list[tuple[str, str]]:
     sources, targets = (read_text(data, f"mermaid/{name}.{side}").splitlines() for side in ("source", "target"))
     if len(sources) != len(targets):
-        raise TrainingError(f"{name}.source has {len(sources)} lines and {name}.target {len(targets)}; fetch them again")
+        raise TrainingError(
+            f"{name}.source has {len(sources)} lines and {name}.target {len(targets)}; fetch them again"
+        )
     return list(zip(sources, targets, strict=True))
 
 

@@ -63,4 +63,6 @@ def read_text(data: Path, name: str) -> str:
     try:
         return path.read_text("utf-8-sig")
     except (OSError, UnicodeError) as error:
-        raise TrainingError(f"cannot read {path} ({type(error).__name__}); give --data a folder that holds {name}") from error
+        raise TrainingError(
+            f"cannot read {path} ({type(error).__name__}); give --data a folder that holds {name}"
+        ) from error

@@ -37,7 +37,9 @@ def _labelled(text: str, match: Match, figurative: bool) -> Labelled:
 
 def _matched(uses: Iterable[Use]) -> list[Labelled]:
     """With the spans that the matcher gives, since those are what the detector will be shown."""
-    return [_labelled(use.context.text, match, use.figurative) for use in uses if (match := examples.locate(use.context))]
+    return [
+        _labelled(use.context.text, match, use.figurative) for use in uses if (match := examples.locate(use.context))
+    ]
 
 
 def _figurative(linked: list[examples.Linked]) -> list[Labelled]:
@@ -56,7 +58,9 @@ class Detector(Encoder):
         "incidental/find": lambda data, split: _matched(incidental.uses(data, split)),
         "pie/find": lambda data, split: _figurative(pie.linked(data, split)),
         "lexicon/find": lambda _, split: _figurative(examples.linked(split)) + _matched(examples.literal_uses(split)),
-        "mermaid/metaphor": lambda data, split: [(it.context, ABOUT_VERB, it.figurative) for it in mermaid.verbs(data, split)],
+        "mermaid/metaphor": lambda data, split: [
+            (it.context, ABOUT_VERB, it.figurative) for it in mermaid.verbs(data, split)
+        ],
         "lexicon/metaphor": _lexicon_metaphors,
     }
 

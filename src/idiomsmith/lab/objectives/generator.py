@@ -31,7 +31,9 @@ class Generator(Objective):
         super().__init__()
         config = AutoConfig.from_pretrained(folder)
         if config.model_type not in CONVENTIONS:
-            raise TrainingError(f"a generator cannot be a {config.model_type} model; use one of {', '.join(CONVENTIONS)}")
+            raise TrainingError(
+                f"a generator cannot be a {config.model_type} model; use one of {', '.join(CONVENTIONS)}"
+            )
         for name in ("dropout_rate", "dropout", "attention_dropout", "activation_dropout"):
             if hasattr(config, name):
                 setattr(config, name, dropout)

@@ -16,7 +16,13 @@ _LONGEST_PHRASE = 12  # words; beyond that the two sentences differ in more than
 
 def _uncapitalised(phrase: str) -> str:
     """The tool restores capitals itself, so answers are learnt as they stand in mid-sentence."""
-    return phrase if phrase.startswith(("I ", "I'")) else phrase.lower() if phrase.isupper() else phrase[:1].lower() + phrase[1:]
+    return (
+        phrase
+        if phrase.startswith(("I ", "I'"))
+        else phrase.lower()
+        if phrase.isupper()
+        else phrase[:1].lower() + phrase[1:]
+    )
 
 
 def _blanks(contexts: list[Context]) -> list[Answered]:

@@ -59,7 +59,9 @@ class Retriever(Encoder):
         "lexicon/idiomize": lambda _, split: _plain(examples.linked(split)),
         "lexicon/explain": _ambiguous,
         "mermaid/metaphor": lambda data, split: [Record(it.context, tags=(VERB,)) for it in mermaid.verbs(data, split)],
-        "lexicon/metaphor": lambda _, split: [Record(it.plain_context, tags=(VERB,)) for it in examples.metaphors(split)],
+        "lexicon/metaphor": lambda _, split: [
+            Record(it.plain_context, tags=(VERB,)) for it in examples.metaphors(split)
+        ],
     }
 
     def encode(self, record: Record) -> Example:

@@ -52,7 +52,9 @@ def restore(path: Path, identity: str, model: nn.Module, optimizer: torch.optim.
     try:
         state = torch.load(path, map_location="cpu", weights_only=True)
         if state["format"] != FORMAT:
-            raise TrainingError(f"{path} has format {state['format']}, and this release reads {FORMAT}; upgrade idiomsmith")
+            raise TrainingError(
+                f"{path} has format {state['format']}, and this release reads {FORMAT}; upgrade idiomsmith"
+            )
         if state["identity"] != identity:
             raise TrainingError(f"{path} was made with another recipe or other data; choose a new --out folder")
         model.load_state_dict(state["weights"], strict=False)

@@ -24,7 +24,9 @@ OnStep = Callable[[float, float], None]  # (share of the run that is done, the b
 class Trainer:
     """Every random choice is seeded by the run's position, so a resumed run ends as an unbroken one does."""
 
-    def __init__(self, recipe: Recipe, objective: Objective, examples: Sequence[Any], path: Path, identity: str) -> None:
+    def __init__(
+        self, recipe: Recipe, objective: Objective, examples: Sequence[Any], path: Path, identity: str
+    ) -> None:
         self.settings, self.method = recipe.training, recipe.method
         self.objective, self.examples = objective, examples
         self.difficulty = choose(difficulty.DIFFICULTIES, self.method.difficulty, "difficulty")
@@ -55,7 +57,9 @@ class Trainer:
         position, method = self.position, self.method
         rng = random.Random(f"{self.settings.seed}/{position.epoch}")
         lengths = [len(example) for example in self.examples]
-        batches = self.schedule(Epoch(lengths, self.settings.batch_size, rng, self._score, position.scores, method.tolerance))
+        batches = self.schedule(
+            Epoch(lengths, self.settings.batch_size, rng, self._score, position.scores, method.tolerance)
+        )
         position.batches = batches
         position.memory = memory_batches(batches, method.segments, method.memory_share, rng)
         self._record(steps=len(batches), left_out=len(lengths) - sum(map(len, batches)))

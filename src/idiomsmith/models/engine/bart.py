@@ -25,7 +25,11 @@ def _encoder(config: dict[str, Any], weights: Weights) -> Graph:
     g.heads = config["decoder_attention_heads"]
     for number in range(config["decoder_layers"]):
         for name in "kv":
-            g.output(f"source.{number}{name}", g.split_heads(g.linear(x, f"decoder.layers.{number}.encoder_attn.{name}_proj")), 3)
+            g.output(
+                f"source.{number}{name}",
+                g.split_heads(g.linear(x, f"decoder.layers.{number}.encoder_attn.{name}_proj")),
+                3,
+            )
     return g
 
 
@@ -39,7 +43,9 @@ def _decoder(config: dict[str, Any], weights: Weights) -> Graph:
         mixed = g.attend(q, g.remember(f"{number}k", k), g.remember(f"{number}v", v), scale, mask)
         x = _add_attention(g, x, mixed, f"{layer}.self_attn")
         k, v = (g.input(f"source.{number}{name}", FLOAT, 3) for name in "kv")
-        x = _add_attention(g, x, g.attend(g.linear(x, f"{layer}.encoder_attn.q_proj"), k, v, scale), f"{layer}.encoder_attn")
+        x = _add_attention(
+            g, x, g.attend(g.linear(x, f"{layer}.encoder_attn.q_proj"), k, v, scale), f"{layer}.encoder_attn"
+        )
         x = _feed_forward(g, config, x, layer)
     logits = g.linear(x, "shared")
     if "final_logits_bias" in weights:
@@ -52,7 +58,9 @@ def _embed(g: Graph, config: dict[str, Any], stack: str) -> str:
     x = g.embed(g.input("ids", INT, 1), "shared.weight")
     if config.get("scale_embedding"):
         x = g.op("Mul", x, config["d_model"] ** 0.5)
-    places = g.op("Gather", g.weights[f"{stack}.embed_positions.weight"][_POSITION_OFFSET:], g.input("positions", INT, 1))
+    places = g.op(
+        "Gather", g.weights[f"{stack}.embed_positions.weight"][_POSITION_OFFSET:], g.input("positions", INT, 1)
+    )
     return g.layer_norm(g.op("Add", x, places), f"{stack}.layernorm_embedding", _EPSILON)
 
 

@@ -11,7 +11,9 @@ def build(config: dict[str, Any], weights: Weights) -> dict[str, Graph]:
     scale, epsilon = (config["hidden_size"] / g.heads) ** -0.5, config.get("layer_norm_eps", 1e-12)
     places = weights["embeddings.position_embeddings.weight"] + weights["embeddings.token_type_embeddings.weight"][0]
     x = g.embed(g.input("ids", INT, 1), "embeddings.word_embeddings.weight")
-    x = g.layer_norm(g.op("Add", x, g.op("Gather", places, g.input("positions", INT, 1))), "embeddings.LayerNorm", epsilon)
+    x = g.layer_norm(
+        g.op("Add", x, g.op("Gather", places, g.input("positions", INT, 1))), "embeddings.LayerNorm", epsilon
+    )
 
     def add(x: str, update: str, output: str) -> str:
         return g.layer_norm(g.op("Add", x, g.linear(update, f"{output}.dense")), f"{output}.LayerNorm", epsilon)

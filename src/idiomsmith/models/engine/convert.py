@@ -21,7 +21,9 @@ def convert(part: Part, backbone: Path, target: Path) -> None:
     try:
         config = json.loads((backbone / "config.json").read_bytes())
         adapter = load_file(part.adapter)
-        graphs = FAMILIES[config["model_type"]](config, Weights(backbone / "model.safetensors", adapter, part.lora_scale))
+        graphs = FAMILIES[config["model_type"]](
+            config, Weights(backbone / "model.safetensors", adapter, part.lora_scale)
+        )
     except (KeyError, ValueError, SafetensorError) as error:
         raise ModelError(
             f"cannot convert the backbone in {backbone} ({type(error).__name__}: {error}); it must be a whole "
@@ -32,7 +34,11 @@ def convert(part: Part, backbone: Path, target: Path) -> None:
         graph.save(target / f"{name}.onnx")
     for name in ("config.json", "tokenizer.json"):
         shutil.copyfile(backbone / name, target / name)
-    heads = {name.removeprefix("head."): tensor.astype(np.float32) for name, tensor in adapter.items() if name.startswith("head.")}
+    heads = {
+        name.removeprefix("head."): tensor.astype(np.float32)
+        for name, tensor in adapter.items()
+        if name.startswith("head.")
+    }
     np.savez(target / "head.npz", allow_pickle=False, **heads)
     for path in target.iterdir():  # ONNX writes weights for their owner alone, and an image may run as another user
         path.chmod(0o644)

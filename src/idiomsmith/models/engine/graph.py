@@ -45,7 +45,9 @@ class Graph:
 
     def embed(self, ids: str, table: str) -> str:
         values, scales = quantise(self.weights[table])
-        return self.op("Mul", self.op("Cast", self.op("Gather", values, ids), to=FLOAT), self.op("Gather", scales[:, None], ids))
+        return self.op(
+            "Mul", self.op("Cast", self.op("Gather", values, ids), to=FLOAT), self.op("Gather", scales[:, None], ids)
+        )
 
     def project(self, x: str, *layers: str, positive: bool = False) -> list[str]:
         """`x` through each of some linear layers.
@@ -68,7 +70,9 @@ class Graph:
         return self.project(x, layer, positive=positive)[0]
 
     def layer_norm(self, x: str, layer: str, epsilon: float) -> str:
-        return self.op("LayerNormalization", x, self.weights[f"{layer}.weight"], self.weights[f"{layer}.bias"], epsilon=epsilon)
+        return self.op(
+            "LayerNormalization", x, self.weights[f"{layer}.weight"], self.weights[f"{layer}.bias"], epsilon=epsilon
+        )
 
     def rms_norm(self, x: str, layer: str, epsilon: float) -> str:
         return self.op("SimplifiedLayerNormalization", x, self.weights[f"{layer}.weight"], epsilon=epsilon, axis=-1)
