@@ -92,18 +92,16 @@ def _with_slots_of(match: Match, template: str) -> str | None:
 def _with_article_of(match: Match, template: str) -> str | None:
     """Where the sentence has its own determiner or a plural, only a noun will do, and without its article."""
     article = _ARTICLE.match(template)
-    if match.plural and "~" not in template:
-        return None if article and article[0] != "the " else template
-    if match.shape.article and not match.has_article:
-        if article:
-            return template[article.end() :]
-        words = unmarked(template).split()
-        return (
-            template
-            if can_be("noun", words[-1]) and not can_be("adj", words[-1]) and words[0] not in grammar.FUNCTION_WORDS
-            else None
-        )
-    return template[article.end() :] if article and match.plural and article[0] != "the " else template
+    bare = template[article.end() :] if article else template
+    words = unmarked(bare).split()
+    if match.plural:
+        uncounted = not article and words[-1].endswith("s") and not can_be("adj", words[-1])
+        keeps_the = match.has_article or match.shape.elements[0].written == "the"
+        return ("the " * keeps_the + bare) if "~" in template or uncounted else None
+    if match.has_article or not match.shape.article:
+        return template
+    is_noun = not can_be("adj", words[-1]) and not grammar.is_adverb(words[-1]) and not words[-1].endswith(("ing", "ed"))
+    return bare if article or (is_noun and words[0] not in grammar.FUNCTION_WORDS) else None
 
 
 def _passive(template: str, match: Match) -> Iterator[str]:

@@ -67,6 +67,8 @@ def conjugate(lemma: str) -> dict[Form, tuple[str, ...]]:
     stems = [stem, stem + "l"] if re.search("[^aeiou][aeiou]l$", stem) else [stem]  # the second is British
     past = past or tuple(re.sub("(?<=[^aeiou])y$", "i", stem.removesuffix("e")) + "ed" for stem in stems)
     ing = ing or tuple(stem + "ing" for stem in stems)
+    if past[0].endswith("ed") and participle and participle[0].endswith("t"):  # `has spilled` beside `has spilt`
+        participle = past
     spellings = ((last,), past, participle or past, ing, s or (_with_s(last),))
     return {form: tuple(prefix + hyphen + word for word in words) for form, words in zip(FORMS, spellings, strict=True)}
 
