@@ -63,3 +63,42 @@ def cli(capsys, monkeypatch):
         return Ran(status, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def backbones(tmp_path_factory):
+    import tiny
+
+    return {name: tiny.backbone(name, tmp_path_factory.mktemp(name)) for name in tiny.FAMILIES}
+
+
+@pytest.fixture(scope="session")
+def data(tmp_path_factory):
+    import tiny
+
+    return tiny.corpora(tmp_path_factory.mktemp("data"))
+
+
+@pytest.fixture(scope="session")
+def tiny_models(backbones, data, tmp_path_factory):
+    """A model folder for each part, trained on the synthetic corpora. Together they serve all six verbs."""
+    import tiny
+
+    from idiomsmith.lab.training.run import train
+
+    recipes = [
+        tiny.recipe(
+            backbones["t5"], ["magpie/fill", "mermaid/metaphor", "pie/simplify", "pie/idiomize"], {"epochs": 12}
+        ),
+        tiny.recipe(backbones["bert"], ["magpie/find", "mermaid/metaphor"], {"epochs": 8}, part="detector"),
+        tiny.recipe(
+            backbones["bert"], ["pie/idiomize", "pie/explain", "mermaid/metaphor"], {"epochs": 8}, part="retriever"
+        ),
+    ]
+    return {recipe.part: train(recipe, data, tmp_path_factory.mktemp(recipe.part)) for recipe in recipes}
+
+
+@pytest.fixture
+def empty_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("IDIOMSMITH_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"

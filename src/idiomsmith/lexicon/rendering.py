@@ -7,7 +7,7 @@ from itertools import product
 
 from idiomsmith.lexicon.patterns import SLOTS, lemma_of
 from idiomsmith.text import grammar
-from idiomsmith.text.inflection import Form, inflect, plural
+from idiomsmith.text.inflection import Form, can_be, inflect, plural
 
 _PERSONS = {"object": grammar.OBJECTS, "possessive": grammar.POSSESSIVES, "reflexive": grammar.REFLEXIVES[:8]}
 _SUBJECTS_OWN = ("one's", "oneself")
@@ -30,13 +30,14 @@ def has_object_slot(template: str) -> bool:
 def render(template: str, role: str, place: Place) -> list[str]:
     """Every way to write `template` there. A slot that nothing fills takes each pronoun in turn."""
     chunks = template.split()
+    verb = int(grammar.is_adverb(chunks[0]) and not can_be("verb", chunks[0]))  # `badly hurt someone`
     unused = list(place.fillers)
     options: list[Sequence[str]] = []
     for at, chunk in enumerate(chunks):
         word, mark = re.findall(r"(.*?)([,;:!?]*)$", chunk)[0]
         if word in SLOTS:
             spellings = _fill(word, unused, place.fillers)
-        elif role == "noun" or not ("~" in word or (role == "verb" and at == 0)):
+        elif role == "noun" or not ("~" in word or (role == "verb" and at == verb)):
             bare = word.replace("~", "").lstrip("=")
             spellings = [plural(bare) if place.plural and "~" in word else bare]
         else:

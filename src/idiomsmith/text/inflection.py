@@ -19,7 +19,7 @@ _BE: dict[Form, tuple[str, ...]] = {
     "ing": ("being",),
     "s": ("is",),
 }
-_RARER_SPELLINGS_FIRST = {"born": "borne", "bade": "bid"}  # the table's first choice -> ours
+_CORRECTIONS = Path(__file__).with_name("corrections.csv")  # rows in which the table is wrong or archaic
 
 
 @cache
@@ -29,9 +29,8 @@ def _table() -> dict[str, dict[str, str]]:
     if spec is None or spec.origin is None:
         raise ImportError("lemminflect is not installed")
     table: dict[str, dict[str, str]] = {"noun": {}, "verb": {}, "adj": {}, "adv": {}}
-    for line in (
-        gzip.decompress((Path(spec.origin).parent / "resources/infl_lu.csv.gz").read_bytes()).decode().splitlines()
-    ):
+    rows = gzip.decompress((Path(spec.origin).parent / "resources/infl_lu.csv.gz").read_bytes()).decode()
+    for line in rows.splitlines() + _CORRECTIONS.read_text("utf-8").splitlines():
         lemma, part, forms = line.split(",", 2)
         table[part][lemma] = forms
     return table
@@ -74,7 +73,7 @@ def conjugate(lemma: str) -> dict[Form, tuple[str, ...]]:
 
 
 def inflect(phrase: Sequence[str], form: Form) -> tuple[str, ...]:
-    """The spellings of a phrase's first word to choose among: one, except where person or number decides (`was`, `were`)."""
+    """A phrase's first word in that form: one spelling, except where person or number decides (`was`, `were`)."""
     lemma = phrase[0]
     if lemma == "be":
         return _BE[form]
@@ -83,8 +82,7 @@ def inflect(phrase: Sequence[str], form: Form) -> tuple[str, ...]:
         return {"past": ("lay" if rests else "lied",), "participle": ("lain" if rests else "lied",)}.get(
             form, conjugate(lemma)[form][:1]
         )
-    usual = conjugate(lemma)[form][0]
-    return (_RARER_SPELLINGS_FIRST.get(usual, usual) if form != "base" else usual,)
+    return conjugate(lemma)[form][:1]
 
 
 def verb_spellings(lemma: str) -> frozenset[str]:

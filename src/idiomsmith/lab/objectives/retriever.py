@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import ClassVar
 
 import torch
@@ -10,7 +9,6 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy, normalize
 
 from idiomsmith.lab.corpora import examples, mermaid, pie
-from idiomsmith.lab.corpora.records import Split
 from idiomsmith.lab.objectives.base import Reader
 from idiomsmith.lab.objectives.encoder import Encoder, mean
 from idiomsmith.lexicon.entries import Entry, Sense
@@ -47,8 +45,8 @@ def _plain(linked: list[examples.Linked]) -> list[Record]:
     return [Record(it.pair.plain_context, _senses(it.match.entry, it.sense), (START, END)) for it in usable]
 
 
-def _ambiguous(_: Path, split: Split) -> list[Record]:
-    usable = [it for it in examples.linked(split) if len(it.match.entry.senses) > 1]
+def _ambiguous(linked: list[examples.Linked]) -> list[Record]:
+    usable = [it for it in linked if len(it.match.entry.senses) > 1]
     return [Record(it.pair.context, _senses(it.match.entry, it.sense)) for it in usable]
 
 
@@ -57,7 +55,8 @@ class Retriever(Encoder):
     sources: ClassVar[dict[str, Reader]] = {
         "pie/idiomize": lambda data, split: _plain(pie.linked(data, split)),
         "lexicon/idiomize": lambda _, split: _plain(examples.linked(split)),
-        "lexicon/explain": _ambiguous,
+        "pie/explain": lambda data, split: _ambiguous(pie.linked(data, split)),
+        "lexicon/explain": lambda _, split: _ambiguous(examples.linked(split)),
         "mermaid/metaphor": lambda data, split: [Record(it.context, tags=(VERB,)) for it in mermaid.verbs(data, split)],
         "lexicon/metaphor": lambda _, split: [
             Record(it.plain_context, tags=(VERB,)) for it in examples.metaphors(split)

@@ -56,7 +56,10 @@ def _train(recipe: Recipe, data: Path, out: Path, device: str, on_step: OnStep) 
 
     settings = recipe.model_dump(mode="json")
     data_hash = hashlib.sha256(repr(examples).encode()).hexdigest()
-    identity = json.dumps([recipe.model_dump(mode="json", exclude_defaults=True), data_hash], sort_keys=True)
+    harmless = {"training": {"checkpoint_every", "dev_limit"}}  # these may change when a run is resumed
+    identity = json.dumps(
+        [recipe.model_dump(mode="json", exclude_defaults=True, exclude=harmless), data_hash], sort_keys=True
+    )
     trainer = Trainer(recipe, objective.to(device), examples, out / "checkpoint.pt", identity)
     position = trainer.position
     logger.info("%d examples on %s, from epoch %d, step %d", len(examples), device, position.epoch + 1, position.step)

@@ -1,0 +1,44 @@
+"""The tool's networks run by PyTorch in fp32 instead of the int8 engine, with the same weights and the same search."""
+
+import pkgutil
+from functools import cache
+
+import numpy as np
+import torch
+from safetensors.torch import load_file
+
+from idiomsmith.lab.recipe import Lora
+from idiomsmith.lab.training.adapters import add_lora, load_adapter
+from idiomsmith.lab.training.run import OBJECTIVES
+from idiomsmith.models import cache as converted
+from idiomsmith.models.bundle import Bundle
+from idiomsmith.models.hub import backbone_folder
+
+
+class TorchTree:
+    def __init__(self, model, source):
+        self.model, self.states = model, model.get_encoder()(torch.tensor([source])).last_hidden_state
+
+    def grow(self, paths):
+        ids = torch.nn.utils.rnn.pad_sequence([torch.tensor(path) for path in paths], batch_first=True)
+        logits = self.model(encoder_outputs=(self.states.expand(len(paths), -1, -1),), decoder_input_ids=ids).logits
+        return np.stack([row[len(path) - 1].log_softmax(0) for row, path in zip(logits, paths, strict=True)])
+
+
+class TorchBundle(Bundle):
+    def __init__(self, folders, scratch):
+        super().__init__(folders)
+        self.scratch = scratch
+        self._load = cache(self._with_torch)
+        torch.set_grad_enabled(False)
+
+    def _with_torch(self, part, kind):
+        objective = pkgutil.resolve_name(OBJECTIVES[part.name])(backbone_folder(part), 0.0)
+        rank = next(len(weight) for name, weight in load_file(part.adapter).items() if name.endswith("lora_A"))
+        add_lora(objective, Lora(rank=rank, alpha=rank * part.lora_scale), bf16=False)
+        load_adapter(objective, part.adapter)
+        model, network = objective.backbone.eval(), kind(converted.prepare(part))
+        network.folder = self.scratch  # so that the sense vectors are PyTorch's too
+        network._states = lambda ids: model(torch.tensor([ids])).last_hidden_state[0].numpy()
+        network._tree = lambda prompt: TorchTree(model, objective.codec.source(prompt))
+        return network

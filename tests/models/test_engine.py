@@ -1,0 +1,57 @@
+"""The int8 engine against PyTorch, on the same trained weights."""
+
+import numpy as np
+import pytest
+import tiny
+import torch
+
+from idiomsmith.lab.training import run
+from idiomsmith.models import cache, prompts
+from idiomsmith.models.encoders import Detector
+from idiomsmith.models.generator import Generator
+from idiomsmith.models.manifest import read_manifest
+from idiomsmith.text.context import Context
+
+pytestmark = pytest.mark.usefixtures("empty_cache")
+CONTEXT = Context("The cook said that our neighbour and the new clerk ", "hit the roof", " when the bill came.")
+PHRASES = ["hit the roof", "hit the ice", "hit", "broke the ice", "threw in the towel", "gave up"]
+
+
+def trained(recipe, data, out, monkeypatch):
+    """The PyTorch model as training left it, and the folder that the tool converts it to."""
+    kept, export = [], run.export
+    monkeypatch.setattr(run, "export", lambda objective, *rest: kept.append(objective) or export(objective, *rest))
+    (part,) = read_manifest(run.train(recipe, data, out))
+    return kept[0].eval(), cache.prepare(part)
+
+
+@pytest.mark.parametrize("lora", [None, {"rank": 2, "alpha": 8}], ids=["all weights", "lora"])
+@pytest.mark.parametrize("family", ["t5", "gated-t5", "bart"])
+def test_generator_scores(backbones, data, tmp_path, monkeypatch, family, lora):
+    model, folder = trained(tiny.recipe(backbones[family], lora=lora), data, tmp_path / "run", monkeypatch)
+    prompt = prompts.fill(CONTEXT)
+    with torch.no_grad():
+        expected = -model.answer_losses([model.encode((prompt, phrase)) for phrase in PHRASES])
+    assert Generator(folder).score(prompt, PHRASES) == pytest.approx(expected.tolist(), rel=0.02, abs=0.1)
+
+
+@pytest.mark.parametrize("lora", [None, {"rank": 2, "alpha": 8}], ids=["all weights", "lora"])
+def test_detector_scores(backbones, data, tmp_path, monkeypatch, lora):
+    recipe = tiny.recipe(backbones["bert"], ["magpie/find"], part="detector", lora=lora)
+    model, folder = trained(recipe, data, tmp_path / "run", monkeypatch)
+    with torch.no_grad():
+        expected = model.head(model.read([model.codec.marked(CONTEXT, "anger")])[2])
+    assert Detector(folder).log_odds(CONTEXT, "anger") == pytest.approx(float(expected), abs=0.02)
+
+
+def test_a_phrase_scores_the_same_alone_in_company_and_in_a_search(tiny_models):
+    generator = Generator(cache.prepare(read_manifest(tiny_models["generator"])[0]))
+    prompt = prompts.fill(CONTEXT)
+    alone = [generator.score(prompt, [phrase])[0] for phrase in PHRASES]
+    assert generator.score(prompt, PHRASES) == pytest.approx(alone, abs=0.05)
+    found = generator.search(prompt, generator.choices(PHRASES), width=10)
+    assert found[0][0] == PHRASES[np.argmax(alone)]
+    assert [score for _, score in found] == pytest.approx(
+        [alone[PHRASES.index(phrase)] for phrase, _ in found], abs=0.05
+    )
+    assert [phrase for phrase, _ in generator.search(prompt, generator.choices(PHRASES), 10, "hit".__eq__)] == ["hit"]

@@ -1,0 +1,82 @@
+"""Fitting substitutes into a sentence. The entries are the test's own, and the stub generator takes the first."""
+
+import pytest
+from conftest import StubBundle
+
+from idiomsmith.lexicon.entries import Entry, Sense
+from idiomsmith.lexicon.lexicon import Lexicon
+from idiomsmith.tasks.ranking import Options
+from idiomsmith.tasks.resources import Resources
+from idiomsmith.tasks.simplify import MIN_SCORE, simplify
+
+
+def entry(patterns, role, *substitutes, level="opaque", **with_preposition):
+    return Entry(
+        tuple(patterns.split("; ")), (Sense("a meaning", substitutes, with_preposition=with_preposition),), role, level
+    )
+
+
+ENTRIES = [
+    entry("throw in the towel", "verb", "give up"),
+    entry("call it a day", "verb", "throw in the towel", "stop"),
+    entry("see eye to eye", "verb", "be in agreement", "agree"),
+    entry("pull someone's leg", "verb", "tease someone"),
+    entry("lose one's marbles", "verb", "lose control of oneself"),
+    entry("spill the beans", "verb", "talk", "reveal the secret"),
+    entry("take someone for a ride", "verb", "cheat someone"),
+    entry("tick someone off; tick off someone", "verb", "make someone angry", "annoy someone"),
+    entry("get rid of", "verb", "throw away", "discard"),
+    entry("turn a blind eye", "verb", "pretend not to notice", to=("ignore",)),
+    entry("cut corners", "verb", "skip steps"),
+    entry("a red ~herring", "noun", "misleading", "an empty ~clue"),
+    entry("off the cuff", "modifier", "unplanned"),
+    entry("the penny ~drops", "clause", "the truth ~becomes clear"),
+    entry("in light of", "modifier", "because of", level="everyday"),
+    entry("cut and dried", "modifier", "obvious"),
+]
+RESOURCES = Resources(Lexicon(ENTRIES), StubBundle())
+
+
+def run(text, level="opaque", always=False):
+    return simplify(RESOURCES, text, level, Options(3, MIN_SCORE, always))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("She has thrown in the towel.", "She has given up."),
+        ("Throwing in the towel is easy.", "Giving up is easy."),
+        ("He called it a day.", "He stopped."),
+        ("They don't see eye to eye.", "They don't agree."),
+        ("They saw eye to eye.", "They were in agreement."),
+        ("He pulls my leg.", "He teases me."),
+        ("He pulled the clerk’s leg.", "He teased the clerk."),
+        ("We lost our marbles.", "We lost control of ourselves."),
+        ("The beans were spilled by Al.", "The secret was revealed by Al."),
+        ("We were taken for a ride.", "We were cheated."),
+        ("It ticked Al off.", "It made Al angry."),
+        ("It ticks off the voters.", "It annoys the voters."),
+        ("We got rid of it.", "We discarded it."),
+        ("He turns a blind eye to fraud.", "He ignores fraud."),
+        ("He turns a blind eye.", "He pretends not to notice."),
+        ("He has cut corners.", "He has skipped steps."),
+        ("Two red herrings.", "Two empty clues."),
+        ("Another red herring.", "Another empty clue."),
+        ("A cut-and-dried case.", "An obvious case."),
+        ("Then the penny dropped.", "Then the truth became clear."),
+        ("Pay  €4,\tor we throw in\r\nthe towel.\r\n", "Pay  €4,\tor we give up.\r\n"),
+    ],
+)
+def test_the_substitute_fits(text, expected):
+    assert run(text).output == expected
+
+
+def test_a_negation_inside_the_idiom_is_never_dropped():
+    result = run("We cut no corners.")
+    assert (result.edits, [idiom.text for idiom in result.kept]) == ((), ["cut no corners"])
+
+
+def test_everyday_phrases_and_literal_uses_wait_to_be_asked_for():
+    assert run("In light of this, he literally threw in the towel.").edits == ()
+    assert run("In light of this, go.", level="all").output == "Because of this, go."
+    assert run("He literally threw in the towel.", always=True).output == "He literally gave up."

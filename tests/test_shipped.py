@@ -1,0 +1,82 @@
+"""The shipped models, as a user meets them."""
+
+import re
+import subprocess
+import sys
+
+import pytest
+
+import idiomsmith
+
+pytestmark = pytest.mark.shipped
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Her joke broke the ice.", ["broke the ice"]),
+        ("The ship broke the ice on the frozen river.", []),
+        ("He put a piece of cake on each plate.", []),
+        ("The beans were spilled by a clerk who loves gossip.", ["The beans were spilled"]),
+    ],
+)
+def test_find(text, expected):
+    assert [idiom.text for idiom in idiomsmith.find(text).idioms] == expected
+
+
+@pytest.mark.parametrize(
+    ("verb", "text", "pattern"),
+    [
+        (
+            "simplify",
+            "She has thrown in the towel, so we are back to square one.",
+            r"She has given up, so we are back .*\.",
+        ),
+        ("simplify", "We don't see eye to eye on money.", r"We don't agree on money\."),
+        ("simplify", "The quiz was a piece of cake.", r"The quiz was (very easy|easy|simple|an easy task)\."),
+        ("simplify", "Lunch is at 1 p.m. in hall 2.", r"Lunch is at 1 p\.m\. in hall 2\."),
+        ("idiomize", "He visits us [[very rarely]].", r"He visits us once in a blue moon\."),
+        ("fill", "I was too tired to go on, so I ___.", r"I was too tired to go on, so I [a-z][a-z' -]+\."),
+        ("metaphor", "Snow covered the town.", r"Snow (?!covered)[a-z]+ the town\."),
+        ("metaphor", "Anger <V>fills</V> the room.", r"Anger (?!fills)[a-z]+s the room\."),
+    ],
+)
+def test_rewrites(verb, text, pattern):
+    assert re.fullmatch(pattern, getattr(idiomsmith, verb)(text).output)
+
+
+def test_an_idiom_is_found_by_its_meaning():
+    assert "once in a blue moon" in [it.idiom for it in idiomsmith.explain("very rarely", meaning=True).suggestions]
+
+
+def test_rude_idioms_are_explained_but_never_suggested():
+    lexicon = idiomsmith.Idiomsmith().lexicon
+    assert idiomsmith.explain("when the shit hits the fan").idioms[0].register == "vulgar"
+    edits = [
+        *idiomsmith.fill("When the boss finds out, the ___.", top=20).edits,
+        *idiomsmith.idiomize("That is when [[serious trouble starts]].", top=20, always=True).edits,
+    ]
+    assert len(edits) == 2
+    assert all(lexicon.get(option.idiom).suggestible for edit in edits for option in (edit, *edit.alternatives))
+
+
+def test_a_users_entry_works_with_no_training(tmp_path):
+    (tmp_path / "mine.toml").write_text(
+        '[[idiom]]\nheadword = "polish the penguin"\n[[idiom.sense]]\n'
+        'definition = "to reformat slides needlessly"\nsubstitutes = ["reformat the slides", "fuss over slides"]'
+    )
+    smith = idiomsmith.Idiomsmith(lexicon=tmp_path / "mine.toml")
+    text = "She spent Friday polishing the penguin."
+    assert smith.find(text).idioms[0].idiom == smith.explain(text).idioms[0].idiom == "polish the penguin"
+    assert smith.simplify(text).output == "She spent Friday reformatting the slides."
+    assert smith.idiomize("She spent Friday reformatting the slides.").output == text
+
+
+def test_find_and_explain_load_neither_the_generator_nor_pytorch():
+    script = (
+        "import sys, idiomsmith; idiomsmith.find('It ticked me off.'); idiomsmith.explain('It ticked me off.');"
+        "print({'torch', 'transformers', 'idiomsmith.models.generator'} & set(sys.modules))"
+    )
+    assert (
+        subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout == "set()\n"
+    )
