@@ -1,0 +1,53 @@
+"""Taking a request to a worker, and waiting for its answer."""
+
+import asyncio
+import queue
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+
+from idiomsmith.api import Idiomsmith
+from idiomsmith.results import Findings, Rewrite
+from idiomsmith.web.limits import Limits
+from idiomsmith.web.worker import Worker
+
+_RETRY_SECONDS = {"short": 2, "long": 10}
+
+
+class Dispatcher:
+    """A verb cannot be paused, so long texts have a queue of their own and never hold up short ones."""
+
+    def __init__(self, smith: Idiomsmith, limits: Limits) -> None:
+        self._limits = limits
+        self.workers = {"short": Worker(smith, limits.short_queue), "long": Worker(smith, limits.long_queue)}
+
+    @asynccontextmanager
+    async def running(self, _app: object) -> AsyncIterator[None]:
+        for worker in self.workers.values():
+            worker.start()
+        yield
+        for worker in self.workers.values():
+            worker.stop()
+
+    async def ask(self, request: Request, verb: str, text: str, options: dict[str, Any]) -> Findings | Rewrite:
+        lane = "short" if await run_in_threadpool(self._limits.is_short, verb, text) else "long"
+        try:
+            answer = asyncio.wrap_future(self.workers[lane].submit(verb, text, options))
+        except queue.Full:
+            seconds = _RETRY_SECONDS[lane]
+            raise HTTPException(
+                503, f"the server is busy; try again in {seconds} seconds", {"Retry-After": str(seconds)}
+            ) from None
+        hang_up = asyncio.ensure_future(request.receive())  # the body has been read, so only a disconnect can come
+        try:
+            await asyncio.wait([answer, hang_up], return_when=asyncio.FIRST_COMPLETED)
+            if not answer.done():
+                raise HTTPException(499, "the client went away")
+            return answer.result()
+        finally:
+            answer.cancel()
+            hang_up.cancel()

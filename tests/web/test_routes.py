@@ -1,0 +1,145 @@
+import json
+import logging
+import re
+import socket
+
+import pytest
+from web import rig
+
+from idiomsmith import api
+from idiomsmith.web import schemas
+from idiomsmith.web.limits import Limits
+
+JSON = {"Content-Type": "application/json"}
+TEXTS = {
+    "find": "🎉 She threw in the towel.",
+    "explain": "break the ice",
+    "simplify": "It was a top-notch meal.",
+    "idiomize": "She [[gave up]].",
+    "fill": "It was ___.",
+    "metaphor": "The wind blew.",
+}
+
+
+def test_every_verb_has_a_route():
+    assert tuple(schemas.VERBS) == api.VERBS
+
+
+@pytest.mark.parametrize(
+    ("verb", "options", "flags"),
+    [(verb, {}, []) for verb in TEXTS]
+    + [("simplify", {"top": 1}, ["--top", 1]), ("simplify", {"gloss": True, "level": None}, ["--gloss"])],
+)
+def test_a_route_returns_the_commands_json(client, cli, monkeypatch, verb, options, flags):
+    monkeypatch.setattr(api, "Idiomsmith", rig.Smith)
+    answer = client.post(f"/v1/{verb}", json={"text": TEXTS[verb], **options}).json()
+    assert answer.get("idioms") or answer["edits"]
+    assert answer == json.loads(cli(verb, TEXTS[verb], "--json", *flags).out)
+
+
+@pytest.mark.parametrize("path", [f"/{side}/{verb}" for side in ("v1", "page") for verb in TEXTS])
+def test_a_lone_surrogate_comes_back(client, path):
+    text = "\ud83d " + TEXTS[path.rpartition("/")[2]] + " \udc00"
+    response = client.post(path, content=json.dumps({"text": text}), headers=JSON)
+    assert response.status_code == 200
+    assert "\\ud83d " in response.text
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "cause"),
+    [
+        ("find", b"", "not a JSON object"),
+        ("find", b'{"text": ', "not a JSON object"),
+        ("find", b'["text"]', "not a JSON object"),
+        ("find", b'{"text": "\xff"}', "UTF-8"),
+        pytest.param("find", b"[" * 100_000, "not a JSON object", id="nesting"),
+        ("find", b"{}", "'text': field required"),
+        ("find", b'{"text": 1}', "valid string"),
+        ("find", b'{"text": "", "colour": 1}', "no such field"),
+        ("find", b'{"text": "", "\\ud800": 1}', "JSON object|no such field"),
+        ("find", b'{"text": "", "level": "\\ud800"}', "'level'"),
+        ("find", b'{"text": "", "min_score": NaN}', "'min_score'"),
+        ("simplify", b'{"text": "", "top": 51}', "50"),
+        ("fill", b'{"text": "No blank."}', "no blank"),
+        ("idiomize", b'{"text": "Half [[a mark"}', "stray"),
+        ("lexicon", b'{"text": "\\ud800"}', "'text'"),
+    ],
+)
+def test_bad_input_gets_one_line(client, path, body, cause):
+    response = client.post(f"/v1/{path}", content=body, headers=JSON)
+    assert response.status_code == 422
+    assert re.search(cause, response.json()["detail"])
+
+
+def test_a_form_is_refused(client):
+    response = client.post("/v1/find", data={"text": "x"})
+    assert (response.status_code, "Content-Type" in response.json()["detail"]) == (415, True)
+
+
+def test_limits_on_size(client):
+    limits = Limits()
+    longest = json.dumps({"text": "🎉" * limits.characters})
+    assert client.post("/v1/find", content=longest, headers=JSON).status_code == 200
+    refusals = [
+        client.post("/v1/find", json={"text": "a" * (limits.characters + 1)}),
+        client.post("/v1/fill", json={"text": "___ " * (limits.places + 1)}),
+        client.post("/v1/idiomize", json={"text": "She went home. " * (limits.places + 1)}),
+        client.post("/v1/find", content=b" " * (limits.body_bytes + 1), headers=JSON),
+        client.post("/v1/find", content=(b" " * 100_000 for _ in range(30)), headers=JSON),
+    ]
+    assert refusals[-1].request.headers["Transfer-Encoding"] == "chunked"
+    for response in refusals:
+        assert (response.status_code, "in parts" in response.json()["detail"]) == (413, True)
+
+
+def test_a_body_that_never_arrives():
+    with (
+        rig.serving(rig.Smith(), Limits(body_seconds=0.1)) as client,
+        socket.create_connection((client.base_url.host, client.base_url.port), timeout=20) as connection,
+    ):
+        connection.sendall(b"POST /v1/find HTTP/1.1\r\nHost: x\r\nContent-Length: 9\r\n\r\n{")
+        assert connection.recv(100).startswith(b"HTTP/1.1 408")
+
+
+def test_text_is_never_logged(client, caplog, capfd, monkeypatch):
+    caplog.set_level(logging.DEBUG)
+    monkeypatch.setattr(logging.getLogger("idiomsmith"), "propagate", True)
+    responses = [
+        client.post("/v1/find", json={"text": "SECRET: explode and break the ice"}),
+        client.post("/v1/find", json={"text": ["SECRET"]}),
+        client.post("/v1/find?text=SECRET", json={"text": "SECRET"}),
+        client.get("/SECRET"),
+    ]
+    assert [response.status_code for response in responses] == [500, 422, 200, 404]
+    logged = [record.getMessage() for record in caplog.records if not record.name.startswith("http")]
+    assert any("RuntimeError at rig.py" in line for line in logged)
+    assert not any(record.exc_info for record in caplog.records)
+    assert "SECRET" not in "".join([*logged, *capfd.readouterr(), responses[0].text, responses[1].text])
+
+
+@pytest.mark.parametrize("path", ["/", "/docs", "/static/page.js", "/health", "/nowhere"])
+def test_the_policy_is_strict(client, path):
+    policy = client.get(path).headers["Content-Security-Policy"]
+    assert policy.startswith("default-src 'none'")
+    assert not re.search(r"unsafe|\*|https?:", policy)
+
+
+def test_openapi_lists_the_public_routes(client):
+    paths = client.get("/openapi.json").json()["paths"]
+    assert set(paths) == {"/health", "/v1/lexicon", *(f"/v1/{verb}" for verb in api.VERBS)}
+
+
+@pytest.mark.parametrize(
+    ("query", "idioms"),
+    [
+        ("tow", ["throw in the towel"]),
+        ("Threw in the towel", ["throw in the towel"]),
+        ("eas", ["a piece of cake", "break the ice"]),
+        ("annoy", []),
+        ("piss", ["piss off"]),
+        (" ? ", []),
+    ],
+)
+def test_lexicon_search(client, query, idioms):
+    answer = client.post("/v1/lexicon", json={"text": query}).json()
+    assert sorted(entry["idiom"] for entry in answer["entries"]) == idioms
