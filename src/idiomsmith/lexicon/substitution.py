@@ -100,7 +100,9 @@ def _with_article_of(match: Match, template: str) -> str | None:
         return ("the " * keeps_the + bare) if "~" in template or uncounted else None
     if match.has_article or not match.shape.article:
         return template
-    is_noun = not can_be("adj", words[-1]) and not grammar.is_adverb(words[-1]) and not words[-1].endswith(("ing", "ed"))
+    is_noun = (
+        not can_be("adj", words[-1]) and not grammar.is_adverb(words[-1]) and not words[-1].endswith(("ing", "ed"))
+    )
     return bare if article or (is_noun and words[0] not in grammar.FUNCTION_WORDS) else None
 
 

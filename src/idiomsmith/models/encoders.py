@@ -1,5 +1,6 @@
 """The two small encoders at run time."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -53,6 +54,11 @@ class Tagged:
 
 class Retriever(_Encoder):
     """Unit vectors for phrases in context and for senses, and scores for where in a sentence to make an edit."""
+
+    def usage(self) -> dict[str, int]:
+        """How often each headword was the answer in training."""
+        notes = self.folder / "notes.json"
+        return json.loads(notes.read_bytes())["usage"] if notes.exists() else {}
 
     def phrase_vector(self, context: Context) -> np.ndarray:
         return self._vector(self._codec.unmarked(context))

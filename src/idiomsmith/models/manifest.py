@@ -42,6 +42,11 @@ class Part:
         return self.folder / f"{self.name}.safetensors"
 
     @property
+    def notes(self) -> Path:
+        """Optional facts about the training data."""
+        return self.folder / f"{self.name}.json"
+
+    @property
     def own_backbone(self) -> Path:
         return self.folder / self.name
 

@@ -27,6 +27,7 @@ _SENSES = 12  # that go on to the generator
 _LONGEST_PHRASE = 14
 _FREQUENCY = {"common": 0.0, "occasional": -0.5, "rare": -1.5}  # nats
 _LISTED = 1.5  # nats for a phrase that the lexicon lists as the sense's substitute
+_USAGE = 1.0  # the weight of how often training used the idiom
 _FIT = 0.5  # the generator's weight beside the retriever's
 
 
@@ -111,7 +112,7 @@ def _trust(offer: _Offer, fit: float, sureness: float) -> float:
 
 def _offers(resources: Resources, context: Context, vector: np.ndarray, count: int) -> list[_Offer]:
     index = resources.index
-    bias = resources.derived("idiomize", lambda: np.array([_bias(entry) for entry, _ in index.senses]))
+    bias = resources.derived("idiomize", lambda: _biases(resources))
     similarities = index.vectors @ vector
     priors = similarities / TEMPERATURE + bias
     own_words, before = words(context.phrase), words(context.left)
@@ -135,8 +136,16 @@ def _offers(resources: Resources, context: Context, vector: np.ndarray, count: i
     return [offer for offer in offers if words(offer.phrase) != own_words]
 
 
-def _bias(entry: Entry) -> float:
-    return _FREQUENCY[entry.frequency] if entry.suggestible else -math.inf
+def _biases(resources: Resources) -> np.ndarray:
+    """Each sense's log prior. A user's own entry counts as much as the most used one."""
+    usage = resources.models.retriever().usage()
+    most = max(usage.values(), default=1)
+
+    def bias(entry: Entry) -> float:
+        count = most if entry.own else usage.get(entry.headword, 1)
+        return _FREQUENCY[entry.frequency] + _USAGE * math.log(count / len(entry.senses))
+
+    return np.array([bias(entry) if entry.suggestible else -math.inf for entry, _ in resources.index.senses])
 
 
 def _as_substitute(entry: Entry, sense: Sense, phrase: str) -> Match | None:

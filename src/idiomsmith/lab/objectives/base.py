@@ -31,6 +31,10 @@ class Objective(nn.Module, ABC):
     def forward(self, batch: Sequence[Any]) -> Tensor:
         """The batch's mean loss."""
 
+    def notes(self, records: Sequence[Any]) -> dict[str, Any]:
+        """What the run time should know about the training records. It is stored beside the weights as JSON."""
+        return {}
+
     def measure(self, batch: Sequence[Any]) -> tuple[Tensor, Tensor]:
         """Per example: the mean token loss, and the distance between the phrase's last state and its embedding."""
         raise TrainingError('curriculum difficulty is defined for the generator only; set schedule = "random"')

@@ -1,8 +1,9 @@
 """The retriever learns which sense a phrase means, which phrase an idiom could replace, and which word is the verb."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import torch
 from torch import Tensor
@@ -23,6 +24,7 @@ class Record:
     context: Context
     senses: tuple[str, ...] = ()  # the right one, then the same idiom's others
     tags: tuple[int, ...] = ()  # which of the token scores should point at the phrase
+    idiom: str = ""  # the headword, where the phrase is plain words for one
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +44,10 @@ def _senses(entry: Entry, right: Sense) -> tuple[str, ...]:
 
 def _plain(linked: list[examples.Linked]) -> list[Record]:
     usable = [it for it in linked if it.pair.plain.strip()]
-    return [Record(it.pair.plain_context, _senses(it.match.entry, it.sense), (START, END)) for it in usable]
+    return [
+        Record(it.pair.plain_context, _senses(it.match.entry, it.sense), (START, END), it.match.entry.headword)
+        for it in usable
+    ]
 
 
 def _ambiguous(linked: list[examples.Linked]) -> list[Record]:
@@ -66,6 +71,10 @@ class Retriever(Encoder):
     def encode(self, record: Record) -> Example:
         senses = tuple(tuple(self.codec.whole(text).ids) for text in record.senses)
         return Example(self.codec.unmarked(record.context), senses, record.tags)
+
+    def notes(self, records: Sequence[Record]) -> dict[str, Any]:
+        """Training against a batch's other senses cancels how common each idiom is, so the tool adds that back."""
+        return {"usage": dict(sorted(Counter(record.idiom for record in records if record.idiom).items()))}
 
     def forward(self, batch: Sequence[Example]) -> Tensor:
         """Each phrase is drawn to its sense and away from the batch's other senses."""

@@ -1,7 +1,9 @@
 """Writing a trained part as a model folder that the tool loads."""
 
+import json
 import shutil
 from pathlib import Path
+from typing import Any
 
 from safetensors.torch import save_file
 
@@ -12,7 +14,9 @@ from idiomsmith.lab.training.adapters import adapter_weights
 from idiomsmith.models.manifest import BACKBONE_FILES, Hub, Part, write_manifest
 
 
-def export(objective: Objective, recipe: Recipe, backbone: Path, hub: Hub | None, target: Path) -> None:
+def export(
+    objective: Objective, recipe: Recipe, backbone: Path, hub: Hub | None, notes: dict[str, Any], target: Path
+) -> None:
     """An adapter on a Hub backbone is stored alone. Any other model is stored whole, so the folder can be moved."""
     hub = hub if recipe.lora else None
     with staged(target) as folder:
@@ -20,6 +24,8 @@ def export(objective: Objective, recipe: Recipe, backbone: Path, hub: Hub | None
         verbs = tuple(sorted({source.task for source in recipe.data}))
         part = Part(recipe.part, folder, verbs, hub, recipe.lora.alpha / recipe.lora.rank if recipe.lora else 0.0, {})
         save_file({name: weight.cpu().half() for name, weight in adapter_weights(objective).items()}, part.adapter)
+        if notes:
+            part.notes.write_text(json.dumps(notes, indent=0) + "\n", "utf-8")
         if hub is None:
             part.own_backbone.mkdir()
             for name in BACKBONE_FILES:

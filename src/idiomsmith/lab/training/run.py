@@ -65,7 +65,7 @@ def _train(recipe: Recipe, data: Path, out: Path, device: str, on_step: OnStep) 
     logger.info("%d examples on %s, from epoch %d, step %d", len(examples), device, position.epoch + 1, position.step)
     trainer.run(dev, on_step)
 
-    export(objective, recipe, backbone, hub, out / "model")
+    export(objective, recipe, backbone, hub, objective.notes(records), out / "model")
     versions = {name: version(name) for name in ("idiomsmith", "torch", "transformers", "peft")}
     facts = {"recipe": settings, "examples": len(examples), "data_sha256": data_hash, "versions": versions}
     (out / "run.json").write_text(json.dumps(facts | {"log": position.log}, indent=2) + "\n", "utf-8")

@@ -34,6 +34,8 @@ def convert(part: Part, backbone: Path, target: Path) -> None:
         graph.save(target / f"{name}.onnx")
     for name in ("config.json", "tokenizer.json"):
         shutil.copyfile(backbone / name, target / name)
+    if part.notes.exists():
+        shutil.copyfile(part.notes, target / "notes.json")
     heads = {
         name.removeprefix("head."): tensor.astype(np.float32)
         for name, tensor in adapter.items()
