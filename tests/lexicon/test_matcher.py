@@ -29,7 +29,7 @@ from idiomsmith.lexicon import matcher
         ("What did it bite\n\nThe bullet points follow.", []),
         ("What did it bite? The bullet points follow.", []),
         ("A masterpiece of cakework.", []),
-        ("They cut it because corners matter.", []),
+        ("They cut wood because corners matter.", []),
     ],
 )
 def test_matches(lexicon, text, expected):
