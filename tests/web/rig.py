@@ -21,6 +21,9 @@ from idiomsmith.web.app import create_app
 class Retriever(stubs.Retriever):
     folder = Path(__file__)  # not a folder, so the index of senses is never stored
 
+    def usage(self):
+        return {}
+
     def tag(self, words):
         return Tagged(np.zeros((len(words), 3)), np.ones((len(words), 1)), [(at, at + 1) for at in range(len(words))])
 

@@ -94,6 +94,7 @@ def _add_verb(app: FastAPI, dispatcher: Dispatcher, smith: Idiomsmith, verb: str
         operation_id=verb,
         description=schema.__doc__,
         response_model=Findings if issubclass(schema, schemas.Find) else Rewrite,
+        response_description="The result, as the command prints it.",
         responses=_REFUSALS,
     )(route(lambda result: result.to_dict()))
     app.post(f"/page/{verb}", include_in_schema=False)(

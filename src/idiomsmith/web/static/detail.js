@@ -13,7 +13,8 @@ export function showDetail(spot, position, rewriting) {
   byId("choice").hidden = !spot.rewrites.length;
   if (spot !== shown) byId("rewrites").replaceChildren(...spot.rewrites.map(option));
   shown = spot;
-  byId("rewrites").querySelectorAll("input").forEach((input, at) => (input.checked = at === spot.choice));
+  const checked = spot.state === "rejected" ? null : spot.choice;
+  byId("rewrites").querySelectorAll("input").forEach((input, at) => (input.checked = at === checked));
 }
 
 function meaning(spot, rewriting) {

@@ -12,6 +12,7 @@ function show(entries, heading) {
   const entryView = ({ idiom, senses }) =>
     element("li", {}, element("h3", {}, idiom), ...senses.map((sense) => senseView(sense, true)));
   byId("found").textContent = heading;
+  byId("starters").hidden = Boolean(heading);
   byId("entries").replaceChildren(...entries.map(entryView));
   byId("entries").hidden = !entries.length;
   byId("entries").scrollTop = 0;
@@ -34,3 +35,10 @@ byId("query").addEventListener("input", ({ target }) => {
   const failed = (error) => signal.aborted || show([], error.message);
   setTimeout(() => signal.aborted || search(target.value.trim(), signal).catch(failed), 200);
 });
+for (const starter of byId("starters").children) {
+  starter.addEventListener("click", () => {
+    byId("query").value = starter.textContent;
+    byId("query").focus();
+    byId("query").dispatchEvent(new Event("input"));
+  });
+}

@@ -33,6 +33,7 @@ function edit() {
   byId("hint").textContent = mode().hint;
   byId("everyday").hidden = mode().verb !== "simplify";
   showState();
+  offerExample();
 }
 
 async function run() {
@@ -78,4 +79,3 @@ function offerExample() {
 }
 text.addEventListener("input", offerExample);
 edit();
-offerExample();

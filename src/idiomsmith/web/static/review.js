@@ -19,7 +19,7 @@ export function openReview(pieces, chosenMode) {
   byId("review").hidden = false;
   byId("accept-all").hidden = byId("undo").hidden = !draft.having("open").length;
   refresh(draft.spots);
-  if (draft.spots.length) select(draft.spots[0]);
+  if (draft.spots.length) select(draft.having("open")[0] ?? draft.spots[0]);
   else byId("status").focus();
 }
 
@@ -32,7 +32,7 @@ export function closeReview() {
 }
 
 function spotView(spot) {
-  const mark = element("mark", { role: "button", tabIndex: spot === draft.spots[0] ? 0 : -1 });
+  const mark = element("mark", { role: "button" });
   mark.addEventListener("click", () => select(spot));
   mark.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" && event.key !== " ") return;
@@ -84,7 +84,8 @@ function select(spot, focus = true) {
 
 function move(step, focus) {
   const { spots } = draft;
-  if (spots.length) select(spots.at((spots.indexOf(selected) + step) % spots.length), focus);
+  const from = spots.findIndex((spot) => views.get(spot)[1].tabIndex === 0);
+  if (spots.length) select(spots.at((from + step) % spots.length), focus);
 }
 
 function decide(state) {
@@ -105,12 +106,12 @@ function undo() {
   if (changed.length) select(changed[0], document.activeElement !== byId("undo"));
 }
 
-function deselect() {
+function deselect(focus = true) {
   if (!selected) return;
   const [, mark] = views.get(selected);
   selected = mark.ariaCurrent = null;
   refresh([]);
-  mark.focus();
+  if (focus) mark.focus();
 }
 
 async function copyResult() {
@@ -124,7 +125,7 @@ const BUTTONS = {
   "accept-all": () => refresh(draft.decide(draft.having("open"), "accepted")),
   previous: () => move(-1, false),
   next: () => move(1, false),
-  close: deselect,
+  close: () => deselect(),
   copy: copyResult,
   undo,
 };
@@ -141,6 +142,7 @@ function shortcut(event) {
 
 for (const [id, action] of Object.entries(BUTTONS)) byId(id).addEventListener("click", action);
 byId("rewrites").addEventListener("click", ({ target }) => target.type === "radio" && choose(Number(target.value)));
+byId("query").addEventListener("input", () => deselect(false)); // makes room for the entries
 document.addEventListener("keydown", (event) => {
   const action = draft && !event.target.closest("#lexicon, #modes") && shortcut(event);
   if (!action) return;
