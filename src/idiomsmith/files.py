@@ -5,15 +5,18 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
+
+from idiomsmith.errors import InputError
 
 
 @contextmanager
 def staged(target: Path) -> Iterator[Path]:
     """Yield a path at which to build a file or folder; it replaces `target` only if the block succeeds."""
     target.parent.mkdir(parents=True, exist_ok=True)
-    stage = Path(tempfile.mkdtemp(prefix=f".{target.name}.", suffix=".partial", dir=target.parent))
+    stage = Path(tempfile.mkdtemp(prefix=f".{target.name[:50]}.", suffix=".partial", dir=target.parent))
     try:
         draft = stage / target.name
         yield draft
@@ -26,6 +29,33 @@ def staged(target: Path) -> Iterator[Path]:
         draft.replace(target)
     finally:
         shutil.rmtree(stage, ignore_errors=True)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """Yield a file that takes the place of `path` when the block succeeds, with the old one's permissions and owner.
+
+    A symbolic link stays, and its target is replaced. A device or a pipe is written to directly.
+    """
+    if path.is_dir():
+        raise InputError(f"{path} is a folder; name a file to write")
+    if path.exists() and not path.is_file():
+        with path.open("wb") as file:
+            yield file
+        return
+    target = path.resolve()
+    if target.exists() and not (os.access(target, os.W_OK) and target.stat().st_mode & 0o222):
+        raise InputError(f"{path} is read-only; make it writable, or write elsewhere with --output")
+    with staged(target) as draft:
+        with draft.open("wb") as file:
+            yield file
+        if target.exists():
+            old = target.stat()
+            for owner in ((-1, old.st_gid), (old.st_uid, -1)):
+                with suppress(OSError, AttributeError):  # only some users may, and Windows has no owners to set
+                    os.chown(draft, *owner)
+            shutil.copystat(target, draft)
+            os.utime(draft)
 
 
 def sha256(path: Path) -> str:

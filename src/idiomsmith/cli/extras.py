@@ -8,5 +8,6 @@ from idiomsmith.errors import IdiomsmithError
 def require(extra: str, *modules: str) -> None:
     if missing := [module for module in modules if find_spec(module) is None]:
         raise IdiomsmithError(
-            f'this command needs the `{extra}` extra (missing: {", ".join(missing)}); in a clone, run: pip install ".[{extra}]"'
+            f"this command needs the `{extra}` extra (missing: {', '.join(missing)}); "
+            f'in a clone, run: pip install ".[{extra}]"'
         )

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from idiomsmith.cli import models, train, verbs
+from idiomsmith.cli import check, models, output, serve, train, verbs
 from idiomsmith.errors import IdiomsmithError
 
 app = typer.Typer(
@@ -21,7 +21,8 @@ for command in (verbs.find, verbs.explain, verbs.simplify):
     app.command()(command)
 for name, summary in verbs.SUGGESTING.items():
     app.command(name, help=summary)(verbs.suggest)
-app.command()(train.train)
+for other in (check.check, serve.serve, train.train):
+    app.command()(other)
 app.add_typer(models.app, name="models")
 
 
@@ -55,7 +56,14 @@ def main(arguments: list[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # UTF-8 whatever the locale, and line ends as they came in
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape", newline="")
     try:
-        return app(arguments, prog_name="idiomsmith", standalone_mode=False) or 0
+        status = app(arguments, prog_name="idiomsmith", standalone_mode=False) or 0
+        sys.stdout.flush()
+        return status
+    except (BrokenPipeError, SystemExit) as stop:  # Typer and Rich answer a closed pipe by exiting with status 1
+        if not isinstance(stop, BrokenPipeError) and not isinstance(stop.__context__, BrokenPipeError):
+            raise
+        output.hang_up()
+        return 0
     except (KeyboardInterrupt, typer.Abort):
         return 130
     except Exception as error:

@@ -1,7 +1,9 @@
 """Results for people: bare text in a pipe, and highlights, meanings and alternatives on a terminal."""
 
 import logging
+import re
 import sys
+from collections.abc import Iterable
 
 from rich.console import Console
 from rich.text import Text
@@ -19,19 +21,23 @@ def _one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def rewrite(result: Rewrite, ending: str, one_line: bool) -> None:
+def rewrite(result: Rewrite, ending: str = "", one_line: bool = False) -> None:
     if sys.stdout.isatty():
         _show(_highlighted(result))
         if not one_line:
             _list_edits(result)
     else:
         print(result.output, end=ending, flush=True)
-    for idiom in result.kept:
-        logger.warning('kept "%s", having no good rewrite; it means: %s', _one_line(idiom.text), idiom.definition)
+
+
+def kept(idiom: Occurrence, reason: str = "it has no good rewrite", place: str = "") -> None:
+    where = f"{place}: " if place else ""
+    logger.warning('%skept "%s", as %s; it means: %s', where, _one_line(idiom.text), reason, idiom.definition)
 
 
 def _highlighted(result: Rewrite) -> Text:
-    text, shift = Text(result.output.removesuffix("\n").replace("\r", " ")), 0
+    shown = re.sub(r"[\r\a\b\v\f]", " ", result.output.removesuffix("\n"))  # Rich drops these, which shifts the styles
+    text, shift = Text(shown), 0
     for edit in result.edits:
         if edit.score:
             text.stylize("bold green", edit.start + shift, edit.start + shift + len(edit.new))
@@ -52,12 +58,16 @@ def _list_edits(result: Rewrite) -> None:
         logger.info("Nothing to change. --always makes the best edit there is.")
 
 
-def findings(result: Findings, one_line: bool, detailed: bool) -> None:
-    if one_line:
-        found = [f"{_one_line(idiom.text)}{_labels(idiom)}: {idiom.definition}" for idiom in result.idioms]
-        near = [f"suggestion: {other.idiom}: {other.definition}" for other in result.suggestions]
-        print(" | ".join(found + near), flush=True)
-        return
+def summary(result: Findings | Rewrite) -> str:
+    """A result as one line or one cell."""
+    if isinstance(result, Rewrite):
+        return result.output
+    found = [f"{_one_line(idiom.text)}{_labels(idiom)}: {idiom.definition}" for idiom in result.idioms]
+    near = [f"suggestion: {other.idiom}: {other.definition}" for other in result.suggestions]
+    return " | ".join(found + near)
+
+
+def findings(result: Findings, detailed: bool) -> None:
     for idiom in result.idioms:
         _show(
             (idiom.idiom if detailed else _one_line(idiom.text), "bold cyan"),
@@ -83,3 +93,11 @@ def findings(result: Findings, one_line: bool, detailed: bool) -> None:
 def _labels(idiom: Occurrence) -> str:
     labels = ["literal here"] * (not idiom.figurative) + [idiom.register] * (idiom.register != "neutral")
     return f" ({', '.join(labels)})" if labels else ""
+
+
+def diff(lines: Iterable[str]) -> None:
+    for line in lines:
+        if sys.stdout.isatty():
+            _show((line.rstrip("\r\n"), {"-": "red", "+": "green", "@": "cyan"}.get(line[0], "")))
+        else:
+            print(line, end="")

@@ -5,13 +5,18 @@ from typing import Annotated
 from typer import Context, Option
 
 from idiomsmith.cli import options as o
-from idiomsmith.cli.running import Job
+from idiomsmith.cli.editing import Editing
+from idiomsmith.cli.job import Job
+from idiomsmith.cli.running import run
 
 
 def find(
     text: o.Text = None,
     file: o.File = None,
     lines: o.Lines = False,
+    column: o.Column = None,
+    into: o.Into = None,
+    output: o.Output = None,
     json: o.Json = False,
     all: o.All = False,
     level: o.LevelOption = None,
@@ -21,13 +26,17 @@ def find(
     lexicon: o.Lexicons = None,
 ) -> None:
     """List the idioms in a text that are meant figuratively."""
-    Job(text, file, lines, json, model, lexicon).run("find", all=all, level=level, min_score=min_score)
+    job = Job("find", text, file, lines, column, into, output, json, model, lexicon)
+    run(job, all=all, level=level, min_score=min_score)
 
 
 def explain(
     text: o.Text = None,
     file: o.File = None,
     lines: o.Lines = False,
+    column: o.Column = None,
+    into: o.Into = None,
+    output: o.Output = None,
     json: o.Json = False,
     meaning: Annotated[bool, Option("--meaning", help="The text is a meaning: list the idioms for it.")] = False,
     all: o.All = False,
@@ -38,15 +47,29 @@ def explain(
     lexicon: o.Lexicons = None,
 ) -> None:
     """Say what an idiom means, or what each idiom of a sentence means there."""
-    job = Job(text, file, lines, json, model, lexicon)
-    job.run("explain", meaning=meaning, all=all, level=level, min_score=min_score, top=top)
+    job = Job("explain", text, file, lines, column, into, output, json, model, lexicon)
+    run(job, meaning=meaning, all=all, level=level, min_score=min_score, top=top)
 
 
 def simplify(
     text: o.Text = None,
     file: o.File = None,
     lines: o.Lines = False,
+    column: o.Column = None,
+    into: o.Into = None,
+    output: o.Output = None,
     json: o.Json = False,
+    diff: Annotated[bool, Option("--diff", help="Print the changes to --file as a patch.")] = False,
+    write: Annotated[bool, Option("--write", help="Change --file in place.")] = False,
+    quotes: Annotated[
+        bool | None,
+        Option(
+            "--quotes/--no-quotes",
+            help="Rewrite quoted words too. By default, a document's are kept under --diff, --output and --write.",
+        ),
+    ] = None,
+    syntax: o.SyntaxOption = None,
+    config: o.Config = None,
     gloss: Annotated[bool, Option("--gloss", help="Keep each idiom, and add its meaning in brackets.")] = False,
     level: o.LevelOption = None,
     always: o.Always = False,
@@ -56,8 +79,9 @@ def simplify(
     lexicon: o.Lexicons = None,
 ) -> None:
     """Rewrite idioms in plain words."""
-    job = Job(text, file, lines, json, model, lexicon)
-    job.run("simplify", gloss=gloss, level=level, always=always, min_score=min_score, top=top)
+    job = Job("simplify", text, file, lines, column, into, output, json, model, lexicon)
+    editing = Editing(job, diff, write, quotes, syntax, config)
+    editing.run(gloss=gloss, level=level, always=always, min_score=min_score, top=top)
 
 
 SUGGESTING = {
@@ -72,6 +96,9 @@ def suggest(
     text: o.Text = None,
     file: o.File = None,
     lines: o.Lines = False,
+    column: o.Column = None,
+    into: o.Into = None,
+    output: o.Output = None,
     json: o.Json = False,
     always: o.Always = False,
     min_score: o.MinScore = None,
@@ -80,6 +107,5 @@ def suggest(
     lexicon: o.Lexicons = None,
 ) -> None:
     """Serves each of `SUGGESTING`, which take the same flags."""
-    Job(text, file, lines, json, model, lexicon).run(
-        str(context.info_name), always=always, min_score=min_score, top=top
-    )
+    job = Job(str(context.info_name), text, file, lines, column, into, output, json, model, lexicon)
+    run(job, always=always, min_score=min_score, top=top)

@@ -1,10 +1,14 @@
 """Bytes to text, as people really save it."""
 
 import codecs
+import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO
 
 from idiomsmith.errors import InputError
+
+LARGEST_FILE = 20_000_000  # bytes that are read whole
 
 # UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
 _MARKS = {
@@ -14,6 +18,14 @@ _MARKS = {
     codecs.BOM_UTF16_LE: "utf-16-le",
     codecs.BOM_UTF16_BE: "utf-16-be",
 }
+_NOT_TEXT = {
+    b"PK\x03\x04": "a Word, Excel or zip file; export it as text or CSV",
+    b"\xd0\xcf\x11\xe0": "a Word or Excel file; export it as text or CSV",
+    b"%PDF-": "a PDF file; export it as text",
+    b"\x1f\x8b": "compressed; unpack it, or pipe it in through zcat",
+}
+_ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
+_WIDE_CHARACTER = re.compile("[^\x00-\x7f\udc80-\udcff]")
 
 
 @dataclass(frozen=True)
@@ -21,6 +33,10 @@ class Decoded:
     text: str
     encoding: str
     mark: bytes  # the byte-order mark, if any
+
+    def encode(self, text: str) -> bytes:
+        """`text` as this file would hold it."""
+        return self.mark + text.encode(self.encoding)
 
 
 def sniff(head: bytes) -> tuple[str, bytes]:
@@ -34,21 +50,52 @@ def sniff(head: bytes) -> tuple[str, bytes]:
     return "utf-8", b""
 
 
+def refuse_known_binary(head: bytes, name: str) -> None:
+    for signature, description in _NOT_TEXT.items():
+        if head.startswith(signature):
+            raise InputError(f"{name} is binary: it is {description}")
+
+
+def is_mostly_utf8(data: bytes) -> bool:
+    """Whether good UTF-8 letters outnumber stray bytes. Read as Windows-1252, those letters would be garbled."""
+    text = data.decode("utf-8", "surrogateescape")
+    return len(_WIDE_CHARACTER.findall(text)) >= len(_ESCAPED_BYTE.findall(text))
+
+
 def decode(data: bytes, name: str) -> Decoded:
     """UTF-8, UTF-16 and UTF-32 are recognised, and anything else that is text is read as Windows-1252."""
+    refuse_known_binary(data, name)
     encoding, mark = sniff(data[:4096])
+    body = data[len(mark) :]
     for attempt in (encoding, "cp1252") if (encoding, mark) == ("utf-8", b"") else (encoding,):
         try:
-            text = data[len(mark) :].decode(attempt)
-        except UnicodeDecodeError:
+            text = body.decode(attempt)
+        except UnicodeDecodeError as error:
+            if attempt == "utf-8" and b"\0" not in body and (mark or is_mostly_utf8(body)):
+                line = body.count(b"\n", 0, error.start) + 1
+                raise InputError(f"{name} is UTF-8 but for a byte on line {line}; retype that character") from None
             continue
         if "\0" not in text:
             return Decoded(text, attempt, mark)
     raise InputError(f"{name} is binary, or text in an unknown encoding; save it as UTF-8 text")
 
 
-def read_file(path: Path) -> Decoded:
+def read_stream(stream: BinaryIO, name: str) -> Decoded:
+    data = stream.read(LARGEST_FILE + 1)
+    if len(data) > LARGEST_FILE:
+        raise InputError(
+            f"{name} is over the limit of {LARGEST_FILE // 10**6} MB; split it, or stream it with --lines or --column"
+        )
+    return decode(data, name)
+
+
+def open_file(path: Path) -> BinaryIO:
     try:
-        return decode(path.read_bytes(), str(path))
+        return path.open("rb")
     except OSError as error:
         raise InputError(f"cannot read {path} ({error.strerror}); check the path") from error
+
+
+def read_file(path: Path) -> Decoded:
+    with open_file(path) as file:
+        return read_stream(file, str(path))

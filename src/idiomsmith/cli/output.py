@@ -1,0 +1,49 @@
+"""Where results go as they come, and the progress bar beside them."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from idiomsmith.documents.lines import encode
+from idiomsmith.files import replacing
+
+Write = Callable[[str, str], object]  # some text, and the encoding that it came in
+
+
+@contextmanager
+def writer(path: Path | None, mark: bytes) -> Iterator[Write]:
+    """Standard output gets UTF-8 at once. A file gets the input's encoding, and appears when it is complete."""
+    if path is None:
+        yield _to_stdout
+        return
+    with replacing(path) as file:
+        file.write(mark)
+        yield lambda text, encoding: file.write(encode(text, encoding))
+
+
+def _to_stdout(text: str, _encoding: str) -> None:
+    sys.stdout.buffer.write(encode(text, "utf-8"))
+    sys.stdout.buffer.flush()
+
+
+def hang_up() -> None:
+    """The reader of standard output has gone, so keep Python from flushing to it at exit."""
+    with suppress(OSError, ValueError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+@contextmanager
+def progress(total: int | None, wanted: bool) -> Iterator[Callable[[int, int], object]]:
+    """Yield a function that takes the bytes and the lines done. The size of a pipe is unknown."""
+    if not (wanted and sys.stderr.isatty()):
+        yield lambda *_: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), redirect_stdout=False, refresh_per_second=4) as bar:
+        task = bar.add_task("starting", total=total)
+        yield lambda size, line: bar.update(task, completed=size, description=f"line {line:,}")
+        bar.update(task, total=1, completed=1)

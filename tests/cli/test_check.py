@@ -1,0 +1,115 @@
+"""`check`: what it reads, what it prints, and the settings."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from idiomsmith import api
+from idiomsmith.documents.document import SUFFIXES
+
+BEANS = "He spilled the beans.\n"
+LEXICON = """[[idiom]]
+headword = "feed the zebra"
+role = "verb"
+[[idiom.sense]]
+definition = "to restart the server"
+substitutes = ["restart the server"]
+"""
+
+
+def checked(ran):
+    return [line.partition(":")[0] for line in ran.out.splitlines()]
+
+
+def test_findings_and_status(cli, save, monkeypatch):
+    monkeypatch.setattr(api.Bundle, "generator", lambda *_: pytest.fail("check loaded the generator"))
+    ran = cli("check", save("a.md", f"# A\n\n{BEANS}"))
+    assert ran.status == 1
+    assert re.fullmatch(r'a\.md:3:4: spill the beans: .+; try "reveal the secret"\n', ran.out)
+    clean = cli("check", save("b.md", "A zebra."))
+    assert (clean.status, clean.out, clean.err) == (0, "", "")
+
+
+def test_other_formats(cli, save):
+    path = save("a,b.txt", f'"{BEANS}"')
+    found = json.loads(cli("check", "--json", path).out)
+    assert [found[key] for key in ("path", "line", "column", "quoted")] == ["a,b.txt", 1, 5, True]
+    annotation = "::warning file=a%2Cb.txt,line=1,endLine=1,col=5,endColumn=21,title=Idiom::spill the beans: "
+    assert cli("check", "--format", "github", path).out.startswith(annotation)
+    assert cli("check", "-", "--syntax", "html", stdin=f"<p>{BEANS}".encode()).out.startswith("-:1:7: ")
+
+
+def test_level(cli, save):
+    path, own = (
+        save("a.txt", "Now feed the zebra."),
+        save("a.toml", LEXICON.replace("role", 'level = "everyday"\nrole')),
+    )
+    assert [cli("check", path, "--lexicon", own, *flags).status for flags in ([], ["--level", "all"])] == [0, 1]
+    save("idiomsmith.toml", 'level = "all"')
+    assert [cli("check", path, "--lexicon", own, *flags).status for flags in ([], ["--level", "opaque"])] == [1, 0]
+
+
+def test_the_walk_honours_gitignore_and_exclusions(cli, save, monkeypatch):
+    for name in ["a.md", "b.py", "build/c.md", "d/e.txt", "d/keep.txt", "d/f.MD", "old/g.md", "node_modules/h.md"]:
+        save(name, BEANS)
+    save(".git/info/exclude", "a.md")
+    save(".gitignore", "build/\r\n*.txt\r\n")
+    save("d/.gitignore", "!keep.txt")
+    save("pyproject.toml", '[tool.idiomsmith]\nexclude = ["old"]')
+    Path("d/loop").symlink_to("..")
+    assert checked(cli("check")) == ["d/f.MD", "d/keep.txt"]
+    assert checked(cli("check", "build", "a.md", "a.md", "old/g.md")) == ["build/c.md", "a.md"]
+    monkeypatch.chdir("d")
+    assert checked(cli("check", ".")) == ["f.MD", "keep.txt"]
+
+
+def test_an_unreadable_file_does_not_hide_the_others(cli, save):
+    save("a.txt", b"\x00\x81" * 9 + b"\x00\x00\x01")
+    save("b.txt", BEANS)
+    ran = cli("check")
+    assert (ran.status, checked(ran), ran.err.count("\n")) == (2, ["b.txt"], 1)
+
+
+def test_the_nearest_settings_apply_to_check_and_simplify(cli, save):
+    save("idiomsmith.toml", 'format = 1\nallow = ["Spilled the beans"]\nlexicons = ["words/own.toml"]')
+    save("words/own.toml", LEXICON)
+    save("a/pyproject.toml", "[project]")
+    save("b/idiomsmith.toml", "")
+    for folder in ("a/deep", "b"):
+        save(f"{folder}/x.md", f"{BEANS}Now feed the zebra.\n")
+    assert [line.split(": ")[1] for line in cli("check").out.splitlines()] == ["feed the zebra", "spill the beans"]
+    for flags in ([], ["--lines"]):
+        assert cli("simplify", "--file", "a/deep/x.md", *flags).out == f"{BEANS}Now restart the server.\n"
+    assert "spill the beans" in cli("check", "a", "--config", "b/idiomsmith.toml").out
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ("format = 2\nnovelty = 1", "upgrade idiomsmith"),
+        ('format = "1"', "write format = 1"),
+        ("alow = []", "did you mean 'allow'"),
+        ("allow = [1]", "list of strings"),
+        ('level = "most"', "'opaque' or 'all'"),
+        ("allow = [", "not valid TOML"),
+        ('lexicons = ["absent.toml"]', "cannot read"),
+    ],
+)
+def test_bad_settings(cli, save, settings, message):
+    save("idiomsmith.toml", settings)
+    ran = cli("check", save("a.md", BEANS))
+    assert (ran.status, ran.out, ran.err.count("\n")) == (2, "", 1)
+    assert message in ran.err
+
+
+def test_a_misspelt_allowance_is_pointed_out(cli, save):
+    save("idiomsmith.toml", 'allow = ["spil the beans"]')
+    assert "spil the beans" in cli("check", save("a.md", BEANS)).err
+
+
+def test_the_hook_checks_every_kind_of_document(cli, save):
+    hook = dict(re.findall(r"(\w+): (.+)", (Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text()))
+    assert all(re.search(hook["files"], f"a{suffix}") for suffix in SUFFIXES)
+    assert cli(*hook["entry"].split()[1:], save("a.md", BEANS)).status == 1
