@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from idiomsmith.cli import check, models, output, serve, train, verbs
+from idiomsmith.cli import check, data, models, output, serve, train, verbs
 from idiomsmith.errors import IdiomsmithError
 
 app = typer.Typer(
@@ -24,6 +24,7 @@ for name, summary in verbs.SUGGESTING.items():
 for other in (check.check, serve.serve, train.train):
     app.command()(other)
 app.add_typer(models.app, name="models")
+app.add_typer(data.app, name="data")
 
 
 @app.callback(invoke_without_command=True)
