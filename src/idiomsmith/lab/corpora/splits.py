@@ -70,7 +70,8 @@ def unseen(twins: Sequence[Twin], seed: int) -> Division | None:
     groups.sort(key=lambda rows: hashlib.sha256(f"{seed} {min(twins[row].idiom for row in rows)}".encode()).digest())
     division: Division = ["train"] * len(twins)
     for part in reversed(HELD_OUT):
-        room, chosen = round(HELD_OUT_SHARE * len(twins)), []
+        room = round(HELD_OUT_SHARE * len(twins))
+        chosen: list[int] = []
         for rows in groups[:]:
             if len(rows) <= room and len(groups) > PARTS.index(part):  # leaves a group for each remaining part
                 groups.remove(rows)
