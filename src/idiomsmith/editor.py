@@ -31,6 +31,7 @@ class Finding:
     end_line: int
     end_column: int  # exclusive
     quoted: bool
+    words: str  # as a reader sees them
 
     def to_dict(self) -> dict[str, Any]:
         fields = asdict(self)
@@ -124,7 +125,7 @@ def _quoted(passage: Passage) -> bytes:
 def _finding(document: Document, passage: Passage, idiom: Occurrence, flags: bytes) -> Finding:
     start, end = passage.locate(idiom.start, idiom.end)
     in_source = replace(idiom, start=start, end=end, text=document.source[start:end])
-    return Finding(in_source, *document.position(start), *document.position(end), bool(flags[idiom.start]))
+    return Finding(in_source, *document.position(start), *document.position(end), bool(flags[idiom.start]), idiom.text)
 
 
 def _with_repairs(edits: tuple[Edit, ...]) -> Iterator[list[Edit]]:

@@ -112,8 +112,8 @@ def test_a_slow_pipe_gives_the_same_lines(encoding):
     assert [(it.text, it.ending) for it in lines] == [("one é", "\r\n"), ("😀\u2028b\rc", "\n"), ("", "\n"), ("d", "")]
 
 
-@pytest.mark.parametrize("data", ["“é”\n".encode() + b"\xe9", codecs.BOM_UTF8 + b"a\n\xe9"])
-def test_damaged_utf8_is_not_taken_for_windows_1252(data):
+@pytest.mark.parametrize("data", ["“é”\n".encode() + b"\xe9", codecs.BOM_UTF8 + b"a\n\xe9", b"one\ntwo\0"])
+def test_a_damaged_line_is_named_and_not_taken_for_windows_1252(data):
     with pytest.raises(InputError, match="line 2"):
         decode(data, "file")
     assert [bool(line.problem) for line in Lines(io.BytesIO(data), "file")] == [False, True]

@@ -1,7 +1,7 @@
 """`simplify`, which alone among the verbs reads a file as a document and can change it."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,7 +16,7 @@ from idiomsmith.results import Rewrite
 from idiomsmith.text.decoding import read_file
 
 if TYPE_CHECKING:
-    from idiomsmith.editor import Editor, Revision
+    from idiomsmith.editor import Editor, Finding, Revision
 
 logger = logging.getLogger("idiomsmith")
 
@@ -62,7 +62,7 @@ class Editing:
     def _item(self, editor: "Editor", item: str, place: str, options: dict[str, Any]) -> Rewrite:
         revision = editor.simplify(item, self.syntax or "text", **options)
         for finding, reason in revision.left:
-            render.kept(finding.idiom, reason, place)
+            _kept(finding, reason, place)
         return revision.rewrite
 
     def _document(self, editor: "Editor", options: dict[str, Any]) -> None:
@@ -87,4 +87,8 @@ class Editing:
 
     def _warn(self, revision: "Revision") -> None:
         for finding, reason in revision.left:
-            render.kept(finding.idiom, reason, f"{self.job.file or '-'}:{finding.line}:{finding.column}")
+            _kept(finding, reason, f"{self.job.file or '-'}:{finding.line}:{finding.column}")
+
+
+def _kept(finding: "Finding", reason: str, place: str) -> None:
+    render.kept(replace(finding.idiom, text=finding.words), reason, place)

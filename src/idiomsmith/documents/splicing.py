@@ -7,6 +7,7 @@ The markup stays where it is, and the new words are spread around it: `spill the
 import re
 
 from idiomsmith.documents.passage import STAND_IN, Kind, Passage, Piece
+from idiomsmith.text.grammar import ARTICLES
 
 Gap = tuple[int, list[Piece]]  # how many old words precede it, and its markup
 
@@ -22,12 +23,21 @@ def splice(source: str, passage: Passage, start: int, end: int, new: str) -> str
         return _around_opaque(source, pieces, new)
     if kinds == {Kind.TEXT}:
         return new
+    if _loses_article(pieces, new):  # `a *piece of cake*` becomes `*very easy*`, not `very *easy*`
+        return _enclose(source, pieces, new)
     unwrapped = [piece for piece in pieces if piece.kind is not Kind.WRAP]
     return _spread(source, pieces, new) or _spread(source, unwrapped, new) or _enclose(source, unwrapped, new)
 
 
 def _written(source: str, pieces: list[Piece]) -> str:
     return "".join(source[piece.start : piece.end] for piece in pieces)
+
+
+def _loses_article(pieces: list[Piece], new: str) -> bool:
+    """Whether an article that the new words lack is all that stands outside the markup."""
+    old, gaps = _gaps(pieces)
+    is_outside = [(after, {piece.kind for piece in markup}) for after, markup in gaps] == [(1, {Kind.OPEN})]
+    return is_outside and old[0].lower() in ARTICLES and new.split(" ")[0].lower() not in ARTICLES
 
 
 def _around_opaque(source: str, pieces: list[Piece], new: str) -> str | None:

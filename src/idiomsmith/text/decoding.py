@@ -77,6 +77,9 @@ def decode(data: bytes, name: str) -> Decoded:
             continue
         if "\0" not in text:
             return Decoded(text, attempt, mark)
+        if text.count("\0") == 1:
+            line = text.count("\n", 0, text.index("\0")) + 1
+            raise InputError(f"{name} has a NUL on line {line}, as only binary files do; remove that character")
     raise InputError(f"{name} is binary, or text in an unknown encoding; save it as UTF-8 text")
 
 
