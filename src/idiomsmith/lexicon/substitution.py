@@ -10,6 +10,7 @@ from idiomsmith.lexicon.patterns import SLOTS
 from idiomsmith.lexicon.rendering import Place, has_object_slot, render
 from idiomsmith.text import grammar
 from idiomsmith.text.inflection import agrees, can_be
+from idiomsmith.text.tokens import Token
 
 _ARTICLE = re.compile(r"(?:an?|the) ")
 _NUMBER = {"was": "were", "is": "are", "has": "have", "gets": "get"}
@@ -21,30 +22,30 @@ class Substitution:
 
     end: int
     hints: tuple[str, ...]  # the substitutes as the lexicon has them, for the generator to read
-    phrases: tuple[str, ...]  # in the lexicon's order
+    phrases: dict[str, int]  # each with its substitute's place in the lexicon's order; several forms may share one
 
 
 def substitution(match: Match, sense: Sense) -> Substitution:
     following = match.after[0] if match.after else None
     linked = sense.with_preposition.get(following.word, ()) if following else ()
-    phrases = [phrase for template in sense.substitutes for phrase in _fitted(template, match)]
+    forms = [list(_fitted(template, match)) for template in sense.substitutes]
     if not (following and linked):
-        return Substitution(match.end, sense.plain_words, _usable(phrases, match, match.after))
-    joined = [phrase for template in linked for phrase in _fitted(template, match)]
+        return Substitution(match.end, sense.plain_words, _usable(forms, match, match.after))
+    joined = [list(_fitted(template, match)) for template in linked]
     if following.word == "to" and len(match.after) > 1 and can_be("verb", match.after[1].word):  # perhaps an infinitive
-        joined += [f"{phrase} to" for phrase in phrases]
+        joined += [[f"{phrase} to" for phrase in phrases] for phrases in forms]
     return Substitution(following.end, tuple(map(unmarked, linked)), _usable(joined, match, match.after[1:]))
 
 
-def _usable(phrases: list[str], match: Match, after: tuple[tuple[str, int, int], ...]) -> tuple[str, ...]:
-    pronoun_follows = bool(after) and after[0][0] in ("me", "him", "it", "us", "them")
+def _usable(forms: list[list[str]], match: Match, after: tuple[Token, ...]) -> dict[str, int]:
+    pronoun_follows = bool(after) and after[0].word in ("me", "him", "it", "us", "them")
 
     def is_usable(words: list[str]) -> bool:
         if pronoun_follows and words[-1] in grammar.PARTICLES:  # `throw away it`
             return False
         return match.entry.role != "verb" or match.shape.voice == "noun-passive" or agrees(words[0], match.before)
 
-    return tuple(dict.fromkeys(phrase for phrase in phrases if is_usable(phrase.split())))
+    return {phrase: at for at, phrases in enumerate(forms) for phrase in phrases if is_usable(phrase.split())}
 
 
 def _fitted(template: str, match: Match) -> Iterator[str]:

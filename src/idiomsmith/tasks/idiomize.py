@@ -12,7 +12,7 @@ from idiomsmith.lexicon.wordings import wordings
 from idiomsmith.models import prompts
 from idiomsmith.models.readings import END, START, TEMPERATURE
 from idiomsmith.results import Edit, Rewrite
-from idiomsmith.tasks.ranking import Candidate, Options, accept, log_softmax, make_edit, sigmoid, unmark
+from idiomsmith.tasks.ranking import Candidate, Options, accept, make_edit, runner_up, sigmoid, unmark
 from idiomsmith.tasks.resources import Resources
 from idiomsmith.text import grammar
 from idiomsmith.text.context import Context
@@ -93,15 +93,12 @@ def _propose(
     if not offers:
         return None
     fits = resources.models.generator("idiomize").score(prompts.idiomize(context), [offer.phrase for offer in offers])
-    ranks = log_softmax(
-        [offer.prior + _LISTED * offer.listed + _FIT * fit for offer, fit in zip(offers, fits, strict=True)]
-    )
-    best = int(ranks.argmax())
+    ranks = [offer.prior + _LISTED * offer.listed + _FIT * fit for offer, fit in zip(offers, fits, strict=True)]
+    best = int(np.argmax(ranks))
     trust = _trust(offers[best], fits[best], sureness)
-    scores = trust * np.exp((ranks - ranks[best]) / 4)
     candidates = [
-        Candidate(offer.phrase, offer.entry.headword, float(score), offer.sense.definition)
-        for offer, score in zip(offers, scores, strict=True)
+        Candidate(offer.phrase, offer.entry.headword, runner_up(trust, rank, ranks[best]), offer.sense.definition)
+        for offer, rank in zip(offers, ranks, strict=True)
     ]
     return make_edit(text, place, candidates, top, one_per_idiom=True)
 

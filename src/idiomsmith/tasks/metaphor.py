@@ -8,7 +8,7 @@ import numpy as np
 from idiomsmith.models import prompts
 from idiomsmith.models.readings import ABOUT_VERB, VERB
 from idiomsmith.results import Edit, Rewrite
-from idiomsmith.tasks.ranking import Candidate, Options, accept, log_softmax, make_edit, sigmoid, unmark
+from idiomsmith.tasks.ranking import Candidate, Options, accept, make_edit, runner_up, sigmoid, unmark
 from idiomsmith.tasks.resources import Resources
 from idiomsmith.text import grammar, marks
 from idiomsmith.text.context import Context
@@ -69,15 +69,13 @@ def _propose(resources: Resources, text: str, place: Mark, top: int) -> Edit | N
     figurative = [
         sigmoid(detector.log_odds(Context(context.left, verb, context.right), ABOUT_VERB)) for verb, _ in found
     ]
-    ranks = log_softmax(
-        [fit + _FIGURATIVE * math.log(chance + 1e-9) for (_, fit), chance in zip(found, figurative, strict=True)]
-    )
-    best = int(ranks.argmax())
+    ranks = [fit + _FIGURATIVE * math.log(chance + 1e-9) for (_, fit), chance in zip(found, figurative, strict=True)]
+    best = int(np.argmax(ranks))
     trust = math.sqrt(figurative[best]) * sigmoid(found[best][1] + 4)
-    scores = trust * np.exp((ranks - ranks[best]) / 4)
-    return make_edit(
-        text, place, [Candidate(verb, None, float(score)) for (verb, _), score in zip(found, scores, strict=True)], top
-    )
+    candidates = [
+        Candidate(verb, None, runner_up(trust, rank, ranks[best])) for (verb, _), rank in zip(found, ranks, strict=True)
+    ]
+    return make_edit(text, place, candidates, top)
 
 
 def _verbs(resources: Resources, forms: tuple[Form, ...]) -> "Choices":

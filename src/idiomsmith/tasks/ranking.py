@@ -37,6 +37,11 @@ def log_softmax(logits: Sequence[float] | np.ndarray) -> np.ndarray:
     return values - np.logaddexp.reduce(values)
 
 
+def runner_up(trust: float, rank: float, best_rank: float) -> float:
+    """A candidate's score, given that of the best. Ranks are in nats, and a rival is seldom wrong for being second."""
+    return trust * math.exp((rank - best_rank) / 4)
+
+
 def make_edit(
     text: str, place: Mark, candidates: Sequence[Candidate], top: int, one_per_idiom: bool = False
 ) -> Edit | None:

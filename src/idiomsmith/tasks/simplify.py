@@ -1,16 +1,16 @@
 """`simplify`: the lexicon offers plain substitutes, and the generator picks the one that fits the sentence."""
 
+import math
 from bisect import bisect_right
+from dataclasses import dataclass
 from itertools import groupby
 
-import numpy as np
-
 from idiomsmith.lexicon.matcher import Match
-from idiomsmith.lexicon.substitution import substitution
+from idiomsmith.lexicon.substitution import Substitution, substitution
 from idiomsmith.models import prompts
 from idiomsmith.results import Edit, Occurrence, Rewrite
 from idiomsmith.tasks.find import FIGURATIVE, Use, judge, within
-from idiomsmith.tasks.ranking import Candidate, Options, log_softmax, make_edit, sigmoid
+from idiomsmith.tasks.ranking import Candidate, Options, make_edit, runner_up, sigmoid
 from idiomsmith.tasks.resources import Resources
 from idiomsmith.text import grammar
 from idiomsmith.text.context import Context
@@ -21,6 +21,14 @@ from idiomsmith.text.sentences import sentences
 MIN_SCORE = 0.4
 _UNLIKELY_SENSE = 0.15
 _LATER_SUBSTITUTE = 0.1  # nats against each later candidate: the lexicon lists the best first
+
+
+@dataclass(frozen=True)
+class _Fitted:
+    phrase: str
+    definition: str
+    fit: float  # the generator's log-probability
+    rank: float  # with the priors of its sense and its place
 
 
 def simplify(resources: Resources, text: str, level: str, options: Options) -> Rewrite:
@@ -62,23 +70,29 @@ def _propose(resources: Resources, text: str, use: Use, top: int) -> Edit | None
         return None
     end = offers[0][0].end
     context = Context.around(text, match.start, end)
-    phrases: list[tuple[str, str]] = []
-    fits: list[float] = []
-    priors: list[float] = []
-    for offer, sense, chance in offers:
-        if offer.end == end:
-            plain = [phrase for phrase in offer.phrases if not _is_idiom(resources, phrase)] or list(offer.phrases)
-            phrases += [(phrase, sense.definition) for phrase in plain]
-            fits += resources.models.generator("simplify").score(prompts.simplify(context, offer.hints), plain)
-            priors += [np.log(chance) - _LATER_SUBSTITUTE * at for at in range(len(plain))]
-    ranks = log_softmax(np.add(fits, priors))
-    trust = use.figurative * _faithfulness(match) * sigmoid(0.6 * (fits[ranks.argmax()] + 7))
-    scores = trust * np.exp((ranks - ranks.max()) / 4)
+    fitted = [
+        option
+        for offer, sense, chance in offers
+        if offer.end == end
+        for option in _fit(resources, context, offer, sense.definition, chance)
+    ]
+    best = max(fitted, key=lambda option: option.rank)
+    trust = use.figurative * _faithfulness(match) * sigmoid(0.6 * (best.fit + 7))
     candidates = [
-        Candidate(phrase, match.entry.headword, float(score), meaning)
-        for (phrase, meaning), score in zip(phrases, scores, strict=True)
+        Candidate(it.phrase, match.entry.headword, runner_up(trust, it.rank, best.rank), it.definition) for it in fitted
     ]
     return make_edit(text, Mark(match.start, end, context.phrase), candidates, top)
+
+
+def _fit(resources: Resources, context: Context, offer: Substitution, definition: str, chance: float) -> list[_Fitted]:
+    """Each substitute in its best form."""
+    plain = [phrase for phrase in offer.phrases if not _is_idiom(resources, phrase)] or list(offer.phrases)
+    fits = resources.models.generator("simplify").score(prompts.simplify(context, offer.hints), plain)
+    best: dict[int, _Fitted] = {}
+    for phrase, fit in sorted(zip(plain, fits, strict=True), key=lambda pair: -pair[1]):
+        place = offer.phrases[phrase]
+        best.setdefault(place, _Fitted(phrase, definition, fit, fit + math.log(chance) - _LATER_SUBSTITUTE * place))
+    return list(best.values())
 
 
 def _is_idiom(resources: Resources, phrase: str) -> bool:
