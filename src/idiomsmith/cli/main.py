@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from idiomsmith.cli import check, data, models, output, serve, train, verbs
+from idiomsmith.cli import check, data, evaluate, models, output, serve, train, verbs
 from idiomsmith.errors import IdiomsmithError
 
 app = typer.Typer(
@@ -21,7 +21,7 @@ for command in (verbs.find, verbs.explain, verbs.simplify):
     app.command()(command)
 for name, summary in verbs.SUGGESTING.items():
     app.command(name, help=summary)(verbs.suggest)
-for other in (check.check, serve.serve, train.train):
+for other in (check.check, serve.serve, train.train, evaluate.evaluate):
     app.command()(other)
 app.add_typer(models.app, name="models")
 app.add_typer(data.app, name="data")
