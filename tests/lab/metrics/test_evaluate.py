@@ -97,9 +97,10 @@ def test_a_reference_may_skip_a_line_that_another_covers(evaluate, files, lines)
     assert "66.67  nrefs:var" in ran.out
 
 
-def test_mixed_tokenisation_is_noticed_and_can_be_undone(evaluate, files):
+@pytest.mark.parametrize("reference", ["I do n't know , Ana .\n", "I don’t know, Ana.\n"])
+def test_another_tokenisation_or_quote_is_noticed_and_can_be_undone(evaluate, files, reference):
     files["output"].write_text("I don't know, Ana.\n" * 3)
-    files["reference"].write_text("I do n't know , Ana .\n" * 3)
+    files["reference"].write_text(reference * 3, "utf-8")
     assert "add --detokenise" in evaluate("--metrics", "bleu").err
     assert "100.00  nrefs:1|detok:yes" in evaluate("--metrics", "bleu", "--detokenise").out
 

@@ -11,8 +11,11 @@ from idiomsmith.text.decoding import decode, open_file
 
 logger = logging.getLogger("idiomsmith")
 
-_SPACED_MARK = re.compile(r"\w (?:[.,?!](?!\S)|n't\b|'s\b)")
-_JOINED_MARK = re.compile(r"\w(?:[.,?!](?!\S)|n't\b|'s\b)")
+# Habits of writing that lower the overlap scores where two files differ in them: the habit's pattern, and its opposite.
+_HABITS = {
+    "is tokenised (`do n't`)": (r"\w (?:[.,?!](?!\S)|n't\b|'s\b)", r"\w(?:[.,?!](?!\S)|n't\b|'s\b)"),
+    "has curly quotes": ("[‘’“”]", "['\"]"),
+}
 
 
 def read_lines(path: Path) -> list[str]:
@@ -45,8 +48,9 @@ def read_systems(
                 raise InputError(f"line {at + 1} of {group[0]} is blank; fill it in, or remove it from every file")
     for path in dict.fromkeys(outputs):
         _warn_of_blanks(path, [at + 1 for at in kept if not files[path][at]])
-        if not detokenise and {_is_tokenised(files[path]), _is_tokenised(files[references[0]])} >= {True, False}:
-            logger.warning("only one of %s and %s is tokenised (`do n't`); add --detokenise", path, references[0])
+        for habit, patterns in () if detokenise else _HABITS.items():
+            if {_prefers(files[one], *patterns) for one in (path, references[0])} == {True, False}:
+                logger.warning("only one of %s and %s %s; add --detokenise", path, references[0], habit)
     text = {path: [lines[at] for at in kept] for path, lines in files.items()}
     return [make_items(text[source], text[path], [text[one] for one in references], detokenise) for path in outputs]
 
@@ -62,6 +66,7 @@ def _warn_of_blanks(path: Path, numbers: list[int]) -> None:
         logger.warning("%s is blank on line %d%s; a blank is scored as an empty output", path, numbers[0], more)
 
 
-def _is_tokenised(lines: list[str]) -> bool | None:
-    spaced, joined = (sum(len(pattern.findall(line)) for line in lines) for pattern in (_SPACED_MARK, _JOINED_MARK))
-    return None if spaced == joined else spaced > joined
+def _prefers(lines: list[str], pattern: str, opposite: str) -> bool | None:
+    text = "\n".join(lines)
+    first, second = len(re.findall(pattern, text)), len(re.findall(opposite, text))
+    return None if first == second else first > second

@@ -13,6 +13,8 @@ from idiomsmith.text import marks, tokens
 from idiomsmith.text.context import Context
 
 _MARK = re.compile(f"{marks.BLANK}|<extra_id_\\d+>|{marks.PHRASE}|{marks.VERB}", re.IGNORECASE)
+_APOSTROPHE = re.compile(r"’(?=\w)")
+_QUOTES = str.maketrans("‘’“”", "''\"\"")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u2060\u00ad\x1a"))
 
 
@@ -39,7 +41,7 @@ class Item:
 
 def words(text: str) -> Words:
     """The same for `Don't stop.` and `do n't stop .`"""
-    return tuple(tokens.words(records.detokenise(text).text))
+    return tuple(tokens.words(_detokenise(text)))
 
 
 def clean(text: str) -> str:
@@ -59,12 +61,17 @@ def make_items(
 
     def prepare(text: str) -> str:
         text = clean(_unmark(text))
-        return records.detokenise(text).text if detokenise else text
+        return _detokenise(text) if detokenise else text
 
     return [
         Item(prepare(source), prepare(output), _present(map(prepare, row)), _split(clean(source)))
         for source, output, *row in zip(sources, outputs, *references, strict=True)
     ]
+
+
+def _detokenise(text: str) -> str:
+    """With straight quotes. Only a curly one shows which word it leans on, so those are straightened last."""
+    return records.detokenise(_APOSTROPHE.sub("'", text)).text.translate(_QUOTES)
 
 
 def _present(references: Iterable[str]) -> tuple[str, ...]:

@@ -32,7 +32,7 @@ def as_table(results: Mapping[str, Result], outputs: Sequence[str]) -> str:
 
 def _cells(score: Score) -> list[str]:
     cells = [f"{score.score:.2f}" + (" [{:.2f}, {:.2f}]".format(*score.interval) if score.interval else "")]
-    if score.difference_interval:
+    if score.difference is not None and score.difference_interval:
         cells += ["{:+.2f} [{:+.2f}, {:+.2f}]".format(score.difference, *score.difference_interval)]
         cells += [f"{score.p_value:.3g}"]
     return cells
