@@ -13,6 +13,7 @@ from idiomsmith.tasks.resources import Resources
 from idiomsmith.text.context import Context
 
 FIGURATIVE = 0.5
+_LEANING = -0.5  # nats towards leaving a match alone; tuned on dev
 _LATER_SENSE = 0.7  # nats against each later sense: the lexicon lists the commonest first
 _OWN_ENTRY = 3.0  # nats for a user's entry that names no literal use: they added it to have it found
 
@@ -34,9 +35,8 @@ def about(entry: Entry) -> str:
 
 def judge(resources: Resources, text: str, match: Match) -> Use:
     entry, context = match.entry, Context.around(text, match.start, match.end)
-    log_odds = resources.models.detector().log_odds(context, about(entry)) + _OWN_ENTRY * (
-        entry.own and not entry.literal
-    )
+    log_odds = resources.models.detector().log_odds(context, about(entry)) + _LEANING
+    log_odds += _OWN_ENTRY * (entry.own and not entry.literal)
     senses = [(entry.senses[0], 1.0)]
     if len(entry.senses) > 1:
         vector = resources.models.retriever("explain").phrase_vector(context)

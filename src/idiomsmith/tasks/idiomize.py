@@ -23,11 +23,11 @@ from idiomsmith.text.sentences import Span, word_runs
 from idiomsmith.text.tokens import words
 
 MIN_SCORE = 0.5
-_SENSES = 12  # that go on to the generator
+_SENSES = 16  # that go on to the generator
 _LONGEST_PHRASE = 14
 _FREQUENCY = {"common": 0.0, "occasional": -0.5, "rare": -1.5}  # nats
 _LISTED = 1.5  # nats for a phrase that the lexicon lists as the sense's substitute
-_USAGE = 1.0  # the weight of how often training used the idiom
+_USAGE = 1.5  # the weight of how often training used the idiom
 _FIT = 0.5  # the generator's weight beside the retriever's
 
 

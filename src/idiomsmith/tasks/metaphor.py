@@ -71,11 +71,15 @@ def _propose(resources: Resources, text: str, place: Mark, top: int) -> Edit | N
     ]
     ranks = [fit + _FIGURATIVE * math.log(chance + 1e-9) for (_, fit), chance in zip(found, figurative, strict=True)]
     best = int(np.argmax(ranks))
-    trust = math.sqrt(figurative[best]) * sigmoid(found[best][1] + 4)
+    trust = _trust(found[best][1], figurative[best])
     candidates = [
         Candidate(verb, None, runner_up(trust, rank, ranks[best])) for (verb, _), rank in zip(found, ranks, strict=True)
     ]
     return make_edit(text, place, candidates, top)
+
+
+def _trust(fit: float, figurative: float) -> float:
+    return math.sqrt(figurative) * sigmoid(fit + 4)
 
 
 def _verbs(resources: Resources, forms: tuple[Form, ...]) -> "Choices":

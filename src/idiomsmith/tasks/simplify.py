@@ -77,7 +77,7 @@ def _propose(resources: Resources, text: str, use: Use, top: int) -> Edit | None
         for option in _fit(resources, context, offer, sense.definition, chance)
     ]
     best = max(fitted, key=lambda option: option.rank)
-    trust = use.figurative * _faithfulness(match) * sigmoid(0.6 * (best.fit + 7))
+    trust = _trust(use, best)
     candidates = [
         Candidate(it.phrase, match.entry.headword, runner_up(trust, it.rank, best.rank), it.definition) for it in fitted
     ]
@@ -93,6 +93,10 @@ def _fit(resources: Resources, context: Context, offer: Substitution, definition
         place = offer.phrases[phrase]
         best.setdefault(place, _Fitted(phrase, definition, fit, fit + math.log(chance) - _LATER_SUBSTITUTE * place))
     return list(best.values())
+
+
+def _trust(use: Use, best: _Fitted) -> float:
+    return use.figurative * _faithfulness(use.match) * sigmoid(0.6 * (best.fit + 7))
 
 
 def _is_idiom(resources: Resources, phrase: str) -> bool:
