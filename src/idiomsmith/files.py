@@ -17,6 +17,7 @@ def staged(target: Path) -> Iterator[Path]:
     """Yield a path at which to build a file or folder; it replaces `target` only if the block succeeds."""
     target.parent.mkdir(parents=True, exist_ok=True)
     stage = Path(tempfile.mkdtemp(prefix=f".{target.name[:50]}.", suffix=".partial", dir=target.parent))
+    old = stage / f"{target.name[:50]}.old"
     try:
         draft = stage / target.name
         yield draft
@@ -25,9 +26,11 @@ def staged(target: Path) -> Iterator[Path]:
                 with path.open("rb+") as file:
                     os.fsync(file.fileno())
         if target.is_dir():  # a folder cannot be renamed over another
-            target.rename(stage / f"{target.name}.old")
+            target.rename(old)
         draft.replace(target)
     finally:
+        if old.exists() and not target.exists():
+            old.rename(target)
         shutil.rmtree(stage, ignore_errors=True)
 
 

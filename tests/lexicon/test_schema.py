@@ -23,6 +23,21 @@ def test_a_short_entry_gets_defaults_however_it_was_saved(tmp_path, content):
     assert (entry.role, entry.level, entry.senses[0].definition) == ("verb", "opaque", "to fuss over café décor")
 
 
+def test_verbs_may_be_written_as_in_a_dictionary(tmp_path):
+    text = ENTRY.replace("polish", "To polish").replace('"fuss"', '"Needlessly fuss"').replace("waste", "Waste")
+    (tmp_path / "mine.toml").write_text(text, "utf-8")
+    (entry,) = read_entries(tmp_path / "mine.toml", own=True)
+    assert (entry.role, entry.headword) == ("verb", "polish the penguin")
+    assert entry.senses[0].substitutes == ("needlessly fuss", "waste time")
+
+
+def test_a_very_long_saying_is_found_and_a_wordless_variant_is_harmless(tmp_path):
+    saying = "give a man a fish and you feed him for a day, teach a man to fish and you feed him for a lifetime"
+    text = ENTRY.replace('"polish the penguin"', f'"{saying}"\nvariants = ["someone/something"]')
+    (tmp_path / "mine.toml").write_text(text, "utf-8")
+    assert len(Lexicon(read_entries(tmp_path / "mine.toml", own=True)).matcher.find(saying)) == 1
+
+
 def test_a_users_entry_replaces_the_built_in_one_with_or_without_its_article(tmp_path, lexicon):
     (tmp_path / "mine.toml").write_text(ENTRY.replace("polish the penguin", "Piece of cake"), "utf-8")
     mine = Lexicon.load([tmp_path / "mine.toml"])

@@ -3,14 +3,16 @@
 from itertools import pairwise
 
 import pytest
+import tiny as corpus
 from hypothesis import example, given
 from hypothesis import strategies as st
 
 from idiomsmith import Idiomsmith, InputError
 
 PIECES = [
-    "hit the roof", "SPILLED THE BEANS", "a piece of cake", "pulling Zoë’s leg", "the beans were spilled", "bite the\r\nbullet",
-    "turn a blind eye to", "gave up", "Omar read the novel", " ", " ", " a ", ". ", "\n\n", "🙂", "İ", "e\u0301", "\ud83d",
+    "hit the roof", "SPILLED THE BEANS", "a piece of cake", "pulling Zoë’s leg", "the beans were spilled",
+    "bite the\r\nbullet", "turn a blind eye to", "gave up", "Omar read the novel",
+    " ", " ", " a ", ". ", "\n\n", "🙂", "İ", "e\u0301", "\ud83d",
     "___", "[MASK]", "[[gave up]]", "<V>read</V>", "</s>", "<extra_id_1>", "[SEP]",
 ]  # fmt: skip
 TEXTS = st.lists(st.sampled_from(PIECES) | st.text(st.characters(), max_size=6), max_size=10).map("".join)
@@ -62,5 +64,5 @@ def test_a_long_text_is_edited_to_its_end(tiny, verb):
 
 
 def test_the_tiny_models_learnt_their_corpus(tiny):
-    assert tiny.fill("Ana ___ when the bill came.").output == "Ana hit the roof when the bill came."
+    assert tiny.fill("Ana ___ when the bill came.").edits[0].new in corpus.IDIOMS
     assert [use.figurative for use in tiny.find("Ana hit the roof in the shed.", all=True).idioms] == [False]

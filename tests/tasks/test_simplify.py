@@ -32,6 +32,7 @@ ENTRIES = [
     entry("off the cuff", "modifier", "unplanned"),
     entry("the penny ~drops", "clause", "the truth ~becomes clear"),
     entry("in light of", "modifier", "because of", level="everyday"),
+    entry("blue moon", "modifier", "very occasionally", "on rare days"),
     entry("cut and dried", "modifier", "obvious"),
 ]
 RESOURCES = Resources(Lexicon(ENTRIES), StubBundle())
@@ -63,6 +64,10 @@ def run(text, level="opaque", always=False):
         ("Two red herrings.", "Two empty clues."),
         ("Another red herring.", "Another empty clue."),
         ("A cut-and-dried case.", "An obvious case."),
+        ("The beans weren't spilled.", "The secret was not revealed."),
+        ('She saw a "red herring" there.', 'She saw an "empty clue" there.'),
+        ('He spilled the "beans" today.', "He talked today."),
+        ("1) Throw in the towel", "1) Give up"),
         ("Then the penny dropped.", "Then the truth became clear."),
         ("Pay  €4,\tor we throw in\r\nthe towel.\r\n", "Pay  €4,\tor we give up.\r\n"),
     ],
@@ -71,9 +76,19 @@ def test_the_substitute_fits(text, expected):
     assert run(text).output == expected
 
 
-def test_a_negation_inside_the_idiom_is_never_dropped():
-    result = run("We cut no corners.")
-    assert (result.edits, [idiom.text for idiom in result.kept]) == ((), ["cut no corners"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "We cut no corners.",
+        "The penny nearly dropped.",
+        "Few corners were cut.",
+        'A "red" herring.',
+        "A blue-moon event.",
+    ],
+)
+def test_an_idiom_stays_where_a_rewrite_would_break_meaning_or_grammar(text):
+    result = run(text)
+    assert (result.edits, len(result.kept)) == ((), 1)
 
 
 def test_everyday_phrases_and_literal_uses_wait_to_be_asked_for():

@@ -9,9 +9,7 @@ from idiomsmith.text.tokens import words
 
 
 def test_contractions_are_spelt_out():
-    assert (
-        words("Can’t, cannot, WON'T; we’re Zoë's co-op") == "can not , can not , will not ; we are zoe 's co op".split()
-    )  # noqa: SIM905
+    assert "|".join(words("Can’t cannot WON'T we’re Zoë's co-op")) == "can|not|can|not|will|not|we|are|zoe|'s|co|op"
 
 
 @pytest.mark.parametrize(

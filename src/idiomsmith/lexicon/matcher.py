@@ -13,7 +13,8 @@ from idiomsmith.text import grammar
 from idiomsmith.text.inflection import Form, forms_of, narrow
 from idiomsmith.text.tokens import Token, tokenise
 
-_STRETCH = 2 * (LONGEST_GAP + LONGEST_SLOT)  # how many words longer than its shape a match is looked for
+_STRETCH = 2 * (LONGEST_GAP + LONGEST_SLOT)  # how far from its rarest word a match is looked for
+_USUAL_SIZE = 10  # elements; a longer shape is looked for further
 _BLOCK, _OVERLAP = 20_000, 100  # tokens held at a time, and shared with the next block
 _NEIGHBOURS = 6
 _UNFITTING = {"someone": ("it", "this", "that"), "something": ("me", "you", "him", "her", "us")}
@@ -83,10 +84,11 @@ class Matcher:
                 continue
             nearby = set(words[max(0, at - _STRETCH) : at + _STRETCH])
             for shape, others in filed:
-                if any(map(nearby.isdisjoint, others)):
+                reach = _STRETCH + max(0, len(shape.elements) - _USUAL_SIZE)
+                if reach == _STRETCH and any(map(nearby.isdisjoint, others)):
                     continue
                 first = shape.elements[0]
-                for start in range(max(0, at - _STRETCH), at + 1):
+                for start in range(max(0, at - reach), at + 1):
                     if (first.kind != "word" or words[start] in first.spellings) and (shape, start) not in tried:
                         tried.add((shape, start))
                         if steps := align(shape, words, start):
@@ -140,7 +142,10 @@ def _match(shape: Shape, steps: list[Step], text: str, tokens: Sequence[Token], 
         has_article=has_article,
         fillers=tuple((step.element.written, written(step)) for step in own if step.element.kind != "word"),
         inserted=tuple(
-            word for step in steps if step.kind in ("inserted", "swapped") for word in words[step.start : step.stop]
+            word
+            for step in steps
+            if step.kind == "inserted" or (step.kind == "swapped" and not step.element.is_content)
+            for word in words[step.start : step.stop]
         ),
         auxiliaries=next((written(step) for step in steps if step.kind == "auxiliary" and step.element.verbs), ""),
         before=tuple(words[max(0, start - _NEIGHBOURS) : start]),

@@ -56,7 +56,7 @@ def _conjugated(phrase: list[str], role: str, place: Place) -> Sequence[str]:
     if place.auxiliaries:
         return [f"{place.auxiliaries} {inflect([lemma], place.form)[0]}"]
     if place.form in ("base", "s"):  # a clause brings its own subject, so its present tense stays as written
-        return [word]
+        return list(dict.fromkeys([word, lemma] if place.form == "base" else [word]))  # `did the penny drop`
     past_of_be = {"is": "was", "am": "was", "are": "were"}
     return [past_of_be[word]] if place.form == "past" and word in past_of_be else inflect([lemma], place.form)
 

@@ -2,6 +2,7 @@
 
 import difflib
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -47,10 +48,14 @@ def _entry(table: dict[str, Any], own: bool) -> Entry:
     for pattern in patterns:
         check_pattern(pattern)
     senses = tuple(map(_sense, _tables(table, "sense", "[[idiom.sense]]")))
+    role = _choice(table, "role", ROLES) if "role" in table else _guess_role(patterns[0], senses)
+    if role == "verb" and own:
+        patterns = _as_verbs(patterns)
+        senses = tuple(replace(sense, substitutes=_as_verbs(sense.substitutes)) for sense in senses)
     return Entry(
         patterns,
         senses,
-        _choice(table, "role", ROLES) if "role" in table else _guess_role(patterns[0], senses),
+        role,
         _choice(table, "level", LEVELS),
         _choice(table, "frequency", FREQUENCIES),
         _marked(table, "literal", LITERAL, "[the words]"),
@@ -74,11 +79,21 @@ def _sense(table: dict[str, Any]) -> Sense:
     )
 
 
+def _as_verbs(phrases: tuple[str, ...]) -> tuple[str, ...]:
+    """People write `To go home` for `go home`."""
+    bare = (re.sub(r"(?i)^to (?=\S)", "", phrase) for phrase in phrases)
+    return tuple(phrase[0].lower() + phrase[1:] for phrase in bare)
+
+
 def _guess_role(headword: str, senses: tuple[Sense, ...]) -> str:
-    firsts = [phrase.split()[0].lower() for phrase in (headword, *senses[0].substitutes)]
-    if firsts[0] in grammar.ARTICLES:
+    def opens_with_verb(phrase: str) -> bool:
+        first = next((word for word in phrase.lower().split() if not grammar.is_adverb(word)), "")
+        return first == "be" or can_be("verb", first)
+
+    if headword.split()[0].lower() in grammar.ARTICLES:
         return "noun"
-    return "verb" if all(word == "be" or can_be("verb", word) for word in firsts) else "modifier"
+    head, *substitutes = _as_verbs((headword, *senses[0].substitutes))
+    return "verb" if opens_with_verb(head) and any(map(opens_with_verb, substitutes)) else "modifier"
 
 
 def _check_keys(table: dict[str, Any], *known: str) -> None:

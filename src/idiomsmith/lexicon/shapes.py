@@ -24,6 +24,8 @@ class Shape:
 
 def shapes(entry: Entry, pattern: str) -> Iterator[Shape]:
     for elements in compile_pattern(pattern, entry.role):
+        if not any(element.kind == "word" for element in elements):
+            continue
         object_follows = elements[-1].kind == "object"
         elements = elements[elements[0].kind == "object" : len(elements) - object_follows]
         article = ""

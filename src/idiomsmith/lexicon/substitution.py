@@ -9,8 +9,8 @@ from idiomsmith.lexicon.matcher import Match
 from idiomsmith.lexicon.patterns import SLOTS
 from idiomsmith.lexicon.rendering import Place, has_object_slot, render
 from idiomsmith.text import grammar
-from idiomsmith.text.inflection import agrees, can_be
-from idiomsmith.text.tokens import Token
+from idiomsmith.text.inflection import agrees, can_be, can_modify_noun
+from idiomsmith.text.tokens import Token, words
 
 _ARTICLE = re.compile(r"(?:an?|the) ")
 _NUMBER = {"was": "were", "is": "are", "has": "have", "gets": "get"}
@@ -40,10 +40,14 @@ def substitution(match: Match, sense: Sense) -> Substitution:
 def _usable(forms: list[list[str]], match: Match, after: tuple[Token, ...]) -> dict[str, int]:
     pronoun_follows = bool(after) and after[0].word in ("me", "him", "it", "us", "them")
 
-    def is_usable(words: list[str]) -> bool:
-        if pronoun_follows and words[-1] in grammar.PARTICLES:  # `throw away it`
+    before_noun = match.entry.role == "modifier" and bool(match.before) and match.before[-1] in grammar.ARTICLES
+
+    def is_usable(phrase: list[str]) -> bool:
+        if pronoun_follows and phrase[-1] in grammar.PARTICLES:  # `throw away it`
             return False
-        return match.entry.role != "verb" or match.shape.voice == "noun-passive" or agrees(words[0], match.before)
+        if before_noun and (grammar.FUNCTION_WORDS.intersection(phrase) or not can_modify_noun(phrase[-1])):
+            return False
+        return match.entry.role != "verb" or match.shape.voice == "noun-passive" or agrees(phrase[0], match.before)
 
     return {phrase: at for at, phrases in enumerate(forms) for phrase in phrases if is_usable(phrase.split())}
 
@@ -83,8 +87,8 @@ def _with_slots_of(match: Match, template: str) -> str | None:
         at = len(chunks) - (chunks[-1] in grammar.PARTICLES)  # `figure it out`, of the entry `figure out`
         return " ".join([*chunks[:at], filled[0], *chunks[at:]])
     named = any(
-        SLOTS[slot] == "object" or words.lower() not in grammar.POSSESSIVES
-        for slot, words in match.fillers
+        SLOTS[slot] == "object" or filler.lower() not in grammar.POSSESSIVES
+        for slot, filler in match.fillers
         if slot in filled
     )
     return None if named and not slots else template
@@ -94,17 +98,17 @@ def _with_article_of(match: Match, template: str) -> str | None:
     """Where the sentence has its own determiner or a plural, only a noun will do, and without its article."""
     article = _ARTICLE.match(template)
     bare = template[article.end() :] if article else template
-    words = unmarked(bare).split()
+    parts = unmarked(bare).split()
     if match.plural:
-        uncounted = not article and words[-1].endswith("s") and not can_be("adj", words[-1])
+        uncounted = not article and parts[-1].endswith("s") and not can_be("adj", parts[-1])
         keeps_the = match.has_article or match.shape.elements[0].written == "the"
         return ("the " * keeps_the + bare) if "~" in template or uncounted else None
     if match.has_article or not match.shape.article:
         return template
     is_noun = (
-        not can_be("adj", words[-1]) and not grammar.is_adverb(words[-1]) and not words[-1].endswith(("ing", "ed"))
+        not can_be("adj", parts[-1]) and not grammar.is_adverb(parts[-1]) and not parts[-1].endswith(("ing", "ed"))
     )
-    return bare if article or (is_noun and words[0] not in grammar.FUNCTION_WORDS) else None
+    return bare if article or (is_noun and parts[0] not in grammar.FUNCTION_WORDS) else None
 
 
 def _passive(template: str, match: Match) -> Iterator[str]:
@@ -119,10 +123,14 @@ def _passive(template: str, match: Match) -> Iterator[str]:
         or grammar.is_adverb(noun[-1])
     ):
         return
-    if match.shape.article and not match.has_article and noun[0] in grammar.ARTICLES:
-        noun = noun[1:]
-    first, *others = match.auxiliaries.lower().split()
-    singular = next((one for one, many in _NUMBER.items() if many == first), first)
+    owned = match.shape.elements[0].kind == "possessive"
+    opened = match.before and match.before[-1] in grammar.DETERMINERS | grammar.QUANTIFIERS | grammar.NEGATIONS
+    if (match.shape.article and not match.has_article) or (opened and not owned) or ("one's" in noun and not owned):
+        return  # `few corners were cut`: the subject begins outside the match
+    first, *others = [
+        "has" if word == "'s" and "been" in match.auxiliaries else word for word in words(match.auxiliaries)
+    ]
+    singular = next((one for one, many in _NUMBER.items() if many == first), first.replace("'s", "is"))
     place = Place("participle", fillers=match.fillers)
     for subject in render(" ".join(noun), "noun", place):
         for auxiliary in dict.fromkeys([singular, _NUMBER.get(singular, singular)]):

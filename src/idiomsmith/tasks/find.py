@@ -9,12 +9,12 @@ from idiomsmith.lexicon.matcher import Match
 from idiomsmith.models.readings import TEMPERATURE, about_idiom
 from idiomsmith.results import Findings, Occurrence
 from idiomsmith.tasks.ranking import log_softmax, sigmoid
-from idiomsmith.tasks.resources import Resources
+from idiomsmith.tasks.resources import Resources, describe
 from idiomsmith.text.context import Context
 
 FIGURATIVE = 0.5
 _LEANING = -0.5  # nats towards leaving a match alone; tuned on dev
-_LATER_SENSE = 0.7  # nats against each later sense: the lexicon lists the commonest first
+_LATER_SENSE = 0.5  # nats against each later sense: the lexicon lists the commonest first
 _OWN_ENTRY = 3.0  # nats for a user's entry that names no literal use: they added it to have it found
 
 
@@ -40,12 +40,21 @@ def judge(resources: Resources, text: str, match: Match) -> Use:
     senses = [(entry.senses[0], 1.0)]
     if len(entry.senses) > 1:
         vector = resources.models.retriever("explain").phrase_vector(context)
-        fits = (
-            np.array([vector @ resources.sense_vector(entry, sense, "explain") for sense in entry.senses]) / TEMPERATURE
-        )
+        fits = resources.derived(entry, lambda: _profiles(resources, entry)) @ vector / TEMPERATURE
         chances = np.exp(log_softmax(fits - _LATER_SENSE * np.arange(len(fits))))
         senses = sorted(zip(entry.senses, chances.tolist(), strict=True), key=lambda pair: -pair[1])
     return Use(match, sigmoid(log_odds), senses)
+
+
+def _profiles(resources: Resources, entry: Entry) -> np.ndarray:
+    """A vector for each sense: half its description, and half the idiom as its examples use it."""
+    retriever = resources.models.retriever("explain")
+    profiles = []
+    for sense in entry.senses:
+        described = retriever.text_vector(describe(entry, sense))
+        used = [retriever.phrase_vector(twins(example)[0]) for example in sense.examples]
+        profiles.append((described + np.mean(used or [described], axis=0)) / 2)
+    return np.stack(profiles)
 
 
 def occurrence(

@@ -6,21 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from idiomsmith.lexicon.entries import Entry, Sense
-from idiomsmith.lexicon.matcher import Match, Matcher
-from idiomsmith.lexicon.shapes import shapes
-from idiomsmith.lexicon.wordings import wordings
+from idiomsmith.lexicon.insertion import Insertion, insertions
 from idiomsmith.models import prompts
 from idiomsmith.models.readings import END, START, TEMPERATURE
 from idiomsmith.results import Edit, Rewrite
 from idiomsmith.tasks.ranking import Candidate, Options, accept, make_edit, runner_up, sigmoid, unmark
 from idiomsmith.tasks.resources import Resources
-from idiomsmith.text import grammar
 from idiomsmith.text.context import Context
 from idiomsmith.text.edits import rewrite
-from idiomsmith.text.inflection import FORMS, agrees, narrow, verb_forms
 from idiomsmith.text.marks import PHRASE, Mark, find_marks
 from idiomsmith.text.sentences import Span, word_runs
-from idiomsmith.text.tokens import words
 
 MIN_SCORE = 0.5
 _SENSES = 16  # that go on to the generator
@@ -33,12 +28,11 @@ _FIT = 0.5  # the generator's weight beside the retriever's
 
 @dataclass(frozen=True)
 class _Offer:
-    phrase: str
+    insertion: Insertion
     entry: Entry
     sense: Sense
     similarity: float
     prior: float
-    listed: bool
 
 
 def idiomize(resources: Resources, text: str, options: Options) -> Rewrite:
@@ -92,19 +86,25 @@ def _propose(
     offers = _offers(resources, context, vector, max(_SENSES, top + 4))
     if not offers:
         return None
-    fits = resources.models.generator("idiomize").score(prompts.idiomize(context), [offer.phrase for offer in offers])
-    ranks = [offer.prior + _LISTED * offer.listed + _FIT * fit for offer, fit in zip(offers, fits, strict=True)]
+    fits = resources.models.generator("idiomize").score(
+        prompts.idiomize(context), [offer.insertion.phrase for offer in offers]
+    )
+    ranks = [
+        offer.prior + _LISTED * offer.insertion.listed + _FIT * fit for offer, fit in zip(offers, fits, strict=True)
+    ]
     best = int(np.argmax(ranks))
     trust = _trust(offers[best], fits[best], sureness)
     candidates = [
-        Candidate(offer.phrase, offer.entry.headword, runner_up(trust, rank, ranks[best]), offer.sense.definition)
+        Candidate(
+            offer.insertion.phrase, offer.entry.headword, runner_up(trust, rank, ranks[best]), offer.sense.definition
+        )
         for offer, rank in zip(offers, ranks, strict=True)
     ]
     return make_edit(text, place, candidates, top, one_per_idiom=True)
 
 
 def _trust(offer: _Offer, fit: float, sureness: float) -> float:
-    return sigmoid(10 * (offer.similarity - 0.55) + 1.5 * offer.listed + 0.3 * (fit + 4) + sureness - 0.5)
+    return sigmoid(10 * (offer.similarity - 0.55) + 1.5 * offer.insertion.listed + 0.3 * (fit + 4) + sureness - 0.5)
 
 
 def _offers(resources: Resources, context: Context, vector: np.ndarray, count: int) -> list[_Offer]:
@@ -112,25 +112,12 @@ def _offers(resources: Resources, context: Context, vector: np.ndarray, count: i
     bias = resources.derived("idiomize", lambda: _biases(resources))
     similarities = index.vectors @ vector
     priors = similarities / TEMPERATURE + bias
-    own_words, before = words(context.phrase), words(context.left)
-    verb = next((word for word in own_words if not grammar.is_adverb(word)), "")
-    forms = narrow(verb_forms(verb) or FORMS, before)
-    offers = []
-    for row in (-priors).argsort()[:count]:
-        entry, sense = index.senses[row]
-        if not entry.suggestible:
-            continue
-        listed = _as_substitute(entry, sense, context.phrase)
-        fillers = listed.fillers if listed else _pronouns(own_words)
-        for phrase in dict.fromkeys(wordings(entry.patterns[0], entry.role, forms, fillers)):
-            if entry.role == "verb" and not agrees(phrase.split()[0], before):
-                continue
-            kept_verb = [f"{verb} {phrase}"] if verb in grammar.BE and entry.role in ("noun", "modifier") else []
-            offers += [
-                _Offer(it, entry, sense, float(similarities[row]), float(priors[row]), bool(listed))
-                for it in kept_verb or [phrase]
-            ]
-    return [offer for offer in offers if words(offer.phrase) != own_words]
+    return [
+        _Offer(insertion, *index.senses[row], float(similarities[row]), float(priors[row]))
+        for row in (-priors).argsort()[:count]
+        if index.senses[row][0].suggestible
+        for insertion in insertions(*index.senses[row], context)
+    ]
 
 
 def _biases(resources: Resources) -> np.ndarray:
@@ -143,14 +130,3 @@ def _biases(resources: Resources) -> np.ndarray:
         return _FREQUENCY[entry.frequency] + _USAGE * math.log(count / len(entry.senses))
 
     return np.array([bias(entry) if entry.suggestible else -math.inf for entry, _ in resources.index.senses])
-
-
-def _as_substitute(entry: Entry, sense: Sense, phrase: str) -> Match | None:
-    """The phrase read as one of the sense's substitutes, which tells what fills the idiom's slots."""
-    matcher = Matcher(shape for substitute in sense.substitutes for shape in shapes(entry, substitute))
-    return next((match for match in matcher.find(phrase) if match.end - match.start >= 0.75 * len(phrase)), None)
-
-
-def _pronouns(phrase: list[str]) -> list[tuple[str, str]]:
-    objects = [("someone", word) for word in phrase if word in grammar.OBJECTS]
-    return objects + [(slot, word) for word in phrase if word in grammar.POSSESSIVES for slot in ("one's", "someone's")]

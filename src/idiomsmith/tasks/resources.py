@@ -41,22 +41,20 @@ class Resources:
             self._derived[name] = build()
         return self._derived[name]
 
-    def sense_vector(self, entry: Entry, sense: Sense, verb: str = "idiomize") -> np.ndarray:
-        return self.derived((sense, verb), lambda: self.models.retriever(verb).text_vector(describe(entry, sense)))
-
     @cached_property
     def index(self) -> SenseIndex:
         """Every sense's vector. They are kept on disk by the hash of their text, so an edit costs one sense."""
         senses = [(entry, sense) for entry in self.lexicon.entries for sense in entry.senses]
         keys = [hashlib.sha256(describe(*pair).encode()).hexdigest()[:16] for pair in senses]
-        path = self.models.retriever().folder / "senses.npz"
+        retriever = self.models.retriever()
+        path = retriever.folder / "senses.npz"
         known: dict[str, np.ndarray] = {}
         with contextlib.suppress(Exception), np.load(path) as stored:  # a missing or damaged file is built again
             known = dict(zip(stored["keys"].tolist(), stored["vectors"], strict=True))
         if missing := {key: pair for key, pair in zip(keys, senses, strict=True) if key not in known}:
             if len(missing) > 200:
                 logger.info("Indexing %d senses, once", len(missing))
-            known |= {key: self.sense_vector(*pair) for key, pair in missing.items()}
+            known |= {key: retriever.text_vector(describe(*pair)) for key, pair in missing.items()}
             with contextlib.suppress(OSError), staged(path) as draft:  # the cache may be read-only
                 np.savez(draft, keys=list(known), vectors=np.stack(list(known.values())))
         return SenseIndex(senses, np.stack([known[key] for key in keys]))

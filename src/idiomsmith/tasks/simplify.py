@@ -1,6 +1,7 @@
 """`simplify`: the lexicon offers plain substitutes, and the generator picks the one that fits the sentence."""
 
 import math
+import re
 from bisect import bisect_right
 from dataclasses import dataclass
 from itertools import groupby
@@ -19,6 +20,7 @@ from idiomsmith.text.marks import Mark
 from idiomsmith.text.sentences import sentences
 
 MIN_SCORE = 0.4
+_QUOTE = re.compile(r"""["“”‘]|(?<!\w)'(?!s\b)|(?<![sS\s])['’](?!\w)""")
 _UNLIKELY_SENSE = 0.15
 _LATER_SUBSTITUTE = 0.1  # nats against each later candidate: the lexicon lists the best first
 
@@ -69,7 +71,10 @@ def _propose(resources: Resources, text: str, use: Use, top: int) -> Edit | None
     if not offers:
         return None
     end = offers[0][0].end
-    context = Context.around(text, match.start, end)
+    quote_is_open = len(_QUOTE.findall(text, match.start, end)) % 2  # `gave me the "cold shoulder"`
+    if quote_is_open and not _QUOTE.match(text, end):
+        return None
+    context = Context.around(text, match.start, end + quote_is_open)
     fitted = [
         option
         for offer, sense, chance in offers
@@ -81,7 +86,7 @@ def _propose(resources: Resources, text: str, use: Use, top: int) -> Edit | None
     candidates = [
         Candidate(it.phrase, match.entry.headword, runner_up(trust, it.rank, best.rank), it.definition) for it in fitted
     ]
-    return make_edit(text, Mark(match.start, end, context.phrase), candidates, top)
+    return make_edit(text, Mark(match.start, end + quote_is_open, context.phrase), candidates, top)
 
 
 def _fit(resources: Resources, context: Context, offer: Substitution, definition: str, chance: float) -> list[_Fitted]:
@@ -108,4 +113,4 @@ def _faithfulness(match: Match) -> float:
     if grammar.NEGATIONS.intersection(match.inserted):
         return 0.02
     harmless = grammar.INTENSIFIERS | grammar.DETERMINERS | grammar.AUXILIARIES | set(grammar.POSSESSIVES)
-    return 0.6 ** sum(word not in harmless for word in match.inserted)
+    return 0.4 ** sum(word not in harmless for word in match.inserted)

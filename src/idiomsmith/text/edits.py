@@ -57,5 +57,6 @@ def match_style(new: str, old: str, text: str, start: int) -> str:
         titled = re.sub(r"(?<![\w'’])\w", lambda letter: letter[0].upper(), new)
         new = _SMALL_WORDS.sub(lambda word: word[0].lower(), titled)
         return new[:1].upper() + new[1:] if old[0].isupper() else new
-    opens = starts_sentence(text, start) or text[max(0, start - 2) : start].strip()[-1:] in "\"“‘':-–—*>#"
-    return new[:1].upper() + new[1:] if (old[0].isupper() and opens if old else starts_sentence(text, start)) else new
+    mid_sentence = re.search(r"[\w,;] ?\Z", text[max(0, start - 2) : start])  # where a capital belongs to a name
+    capital = old[0].isupper() and not mid_sentence if old else starts_sentence(text, start)
+    return new[:1].upper() + new[1:] if capital else new

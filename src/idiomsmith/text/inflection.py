@@ -44,6 +44,10 @@ def can_be(part: Literal["noun", "verb", "adj", "adv"], lemma: str) -> bool:
     return lemma in _table()[part]
 
 
+def can_modify_noun(word: str) -> bool:
+    return can_be("adj", word) or not grammar.is_adverb(word)
+
+
 def _with_s(word: str) -> str:
     if re.search("[^aeiou]y$", word):
         return word[:-1] + "ies"
@@ -118,19 +122,22 @@ def plural(noun: str) -> str:
     return _table()["noun"].get(noun, "").split("/")[0] or _with_s(noun)
 
 
+def forms_after(word: str) -> tuple[Form, ...]:
+    """The forms that a verb can have after its governor."""
+    if word in grammar.HAVE:
+        return ("participle", "base") if word == "'d" else ("participle",)
+    if word in grammar.BE:
+        return ("participle", "ing")
+    if word in grammar.MODALS | grammar.DO or word == "to":
+        return ("base",)
+    if word in grammar.SUBJECTS:
+        return ("past", "s") if word in ("he", "she") else ("base", "past", "s")
+    return FORMS
+
+
 def narrow(forms: Sequence[Form], before: Sequence[str]) -> tuple[Form, ...]:
     """Of the forms that a verb's spelling allows, those that the words before it allow too."""
-    last = governor(before)
-    if last in grammar.HAVE | grammar.BE:
-        fitting = ("participle", "ing", "base") if last == "'d" else ("participle", "ing")
-    elif last in grammar.MODALS | grammar.DO or last == "to":
-        fitting = ("base",)
-    elif last in ("he", "she"):
-        fitting = ("past", "s")
-    elif last in grammar.SUBJECTS:
-        fitting = ("base", "past", "s")
-    else:
-        return tuple(forms)
+    fitting = forms_after(governor(before))
     return tuple(form for form in forms if form in fitting) or tuple(forms)
 
 

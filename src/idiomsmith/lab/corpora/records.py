@@ -48,7 +48,7 @@ def detokenise(text: str, start: int = 0, end: int = 0) -> Context:
 
 
 def align(figurative: str, plain: str) -> tuple[Context, str]:
-    """Strip the words that two sentences share at both ends; return the first's remainder in context, and the second's."""
+    """Where two sentences differ, in whole words: the first's part in its context, and the second's part."""
     first, second = (re.findall(r"\w+(?:['’-]\w+)*|\s+|.", text) for text in (figurative, plain))
     shortest = min(len(first), len(second))
     head = next((i for i in range(shortest) if first[i] != second[i]), shortest)

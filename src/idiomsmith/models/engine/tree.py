@@ -21,7 +21,7 @@ class Tree:
         self._positions: list[int] = []
 
     def grow(self, paths: Sequence[Path]) -> np.ndarray:
-        """Add paths, each after its parent, and return the log-probabilities of their next tokens: [paths, vocabulary]."""
+        """Add paths, each after its parent; return their next tokens' log-probabilities: [paths, vocabulary]."""
         mask = np.full((len(paths), len(self._positions) + len(paths)), -1e9, np.float32)
         for row, path in enumerate(paths):
             self._lineages[path] = [*self._lineages[path[:-1]], len(self._positions)]
