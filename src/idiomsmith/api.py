@@ -77,7 +77,11 @@ class Idiomsmith:
 
     def idiomize(self, text: str, *, top: int = TOP, min_score: float | None = None, always: bool = False) -> Rewrite:
         """An idiom in place of a plain phrase; `[[phrase]]` chooses the phrase."""
-        return idiomize.idiomize(self._resources, _text(text), _options(top, min_score, idiomize.MIN_SCORE, always))
+        return idiomize.idiomize(
+            self._resources,
+            _text(text),
+            _options(top, min_score, idiomize.MIN_SCORE, always, idiomize.MIN_SCORE_MARKED),
+        )
 
     def fill(self, text: str, *, top: int = TOP, min_score: float | None = None, always: bool = False) -> Rewrite:
         """An idiom in place of each `[MASK]`, `<mask>` or `___`."""
@@ -86,7 +90,11 @@ class Idiomsmith:
 
     def metaphor(self, text: str, *, top: int = TOP, min_score: float | None = None, always: bool = False) -> Rewrite:
         """A metaphorical verb in place of a literal one; `<V>verb</V>`, `[[verb]]` or a blank chooses the verb."""
-        return metaphor.metaphor(self._resources, _text(text), _options(top, min_score, metaphor.MIN_SCORE, always))
+        return metaphor.metaphor(
+            self._resources,
+            _text(text),
+            _options(top, min_score, metaphor.MIN_SCORE, always, metaphor.MIN_SCORE_MARKED),
+        )
 
     def batch(self, verb: str, texts: Iterable[str], **options: Any) -> Iterator[Any]:
         """One verb over many texts, lazily and in order. Each result is what a single call gives."""
@@ -138,5 +146,5 @@ def _min_score(given: float | None, usual: float) -> float:
     return usual if given is None else given
 
 
-def _options(top: int, min_score: float | None, usual: float, always: bool) -> Options:
-    return Options(_top(top), _min_score(min_score, usual), always)
+def _options(top: int, min_score: float | None, usual: float, always: bool, usual_marked: float = 0.0) -> Options:
+    return Options(_top(top), _min_score(min_score, usual), always, _min_score(min_score, usual_marked))

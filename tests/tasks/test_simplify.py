@@ -60,6 +60,7 @@ def run(text, level="opaque", always=False):
         ("We got rid of it.", "We discarded it."),
         ("He turns a blind eye to fraud.", "He ignores fraud."),
         ("He turns a blind eye.", "He pretends not to notice."),
+        ("Let's cut corners.", "Let's skip steps."),
         ("He has cut corners.", "He has skipped steps."),
         ("Two red herrings.", "Two empty clues."),
         ("Another red herring.", "Another empty clue."),

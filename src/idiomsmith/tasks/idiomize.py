@@ -17,13 +17,13 @@ from idiomsmith.text.edits import rewrite
 from idiomsmith.text.marks import PHRASE, Mark, find_marks
 from idiomsmith.text.sentences import Span, word_runs
 
-MIN_SCORE = 0.5
-_SENSES = 16  # that go on to the generator
+MIN_SCORE, MIN_SCORE_MARKED = 0.6, 0.25
+_SENSES = 10  # that go on to the generator
 _LONGEST_PHRASE = 14
 _FREQUENCY = {"common": 0.0, "occasional": -0.5, "rare": -1.5}  # nats
 _LISTED = 1.5  # nats for a phrase that the lexicon lists as the sense's substitute
 _USAGE = 1.5  # the weight of how often training used the idiom
-_FIT = 0.5  # the generator's weight beside the retriever's
+_FIT = 0.1  # the generator's weight beside the retriever's; more favours short idioms over apt ones
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,8 @@ def idiomize(resources: Resources, text: str, options: Options) -> Rewrite:
         context = mark.context(text)
         vector = resources.models.retriever().phrase_vector(context)
         edits.append(
-            accept(_propose(resources, text, mark, context, vector, 1.0, options.top), options) or unmark(text, mark)
+            accept(_propose(resources, text, mark, context, vector, 1.0, options.top), options, marked=True)
+            or unmark(text, mark)
         )
     for run in () if marks else word_runs(text):
         if chosen := _choose_phrase(resources, text, run, options.always):
@@ -83,7 +84,7 @@ def _choose_phrase(
 def _propose(
     resources: Resources, text: str, place: Mark, context: Context, vector: np.ndarray, sureness: float, top: int
 ) -> Edit | None:
-    offers = _offers(resources, context, vector, max(_SENSES, top + 4))
+    offers = _offers(resources, context, vector, max(_SENSES, top + 5))
     if not offers:
         return None
     fits = resources.models.generator("idiomize").score(
@@ -104,7 +105,9 @@ def _propose(
 
 
 def _trust(offer: _Offer, fit: float, sureness: float) -> float:
-    return sigmoid(10 * (offer.similarity - 0.55) + 1.5 * offer.insertion.listed + 0.3 * (fit + 4) + sureness - 0.5)
+    """The chance that the edit is right: a logistic regression on model-labelled dev edits, halved where in doubt."""
+    chance = sigmoid(-3.72 + 8.24 * offer.similarity + 0.81 * offer.insertion.listed + 0.2 * fit + 0.81 * sureness)
+    return chance / 2 if offer.insertion.doubtful else chance
 
 
 def _offers(resources: Resources, context: Context, vector: np.ndarray, count: int) -> list[_Offer]:

@@ -21,7 +21,7 @@ from idiomsmith.text.tokens import words
 if TYPE_CHECKING:
     from idiomsmith.models.generator import Choices
 
-MIN_SCORE = 0.2
+MIN_SCORE, MIN_SCORE_MARKED = 0.35, 0.0
 _BEAM = 8
 _FIGURATIVE = 0.5  # MERMAID's λ: the weight of log P(metaphorical) beside the generator's score
 
@@ -31,7 +31,7 @@ def metaphor(resources: Resources, text: str, options: Options) -> Rewrite:
     edits: list[Edit | None] = []
     marked = find_marks(text, marks.VERB, marks.PHRASE, marks.BLANK)
     for mark in marked:
-        edits.append(accept(_propose(resources, text, mark, options.top), options) or unmark(text, mark))
+        edits.append(accept(_propose(resources, text, mark, options.top), options, marked=True) or unmark(text, mark))
     for run in () if marked else word_runs(text):
         if place := _choose_verb(resources, text, run):
             edits.append(accept(_propose(resources, text, place, options.top), options))
@@ -79,7 +79,8 @@ def _propose(resources: Resources, text: str, place: Mark, top: int) -> Edit | N
 
 
 def _trust(fit: float, figurative: float) -> float:
-    return math.sqrt(figurative) * sigmoid(fit + 4)
+    """The chance that the edit is right: a logistic regression on model-labelled dev edits."""
+    return sigmoid(0.77 * fit + 2.3 * figurative)
 
 
 def _verbs(resources: Resources, forms: tuple[Form, ...]) -> "Choices":

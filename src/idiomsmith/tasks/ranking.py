@@ -18,6 +18,7 @@ class Options:
     top: int  # candidates to report, the chosen one included
     min_score: float
     always: bool
+    min_score_marked: float = 0.0  # for words that the user chose, who would rather see an attempt
 
 
 @dataclass(frozen=True)
@@ -67,8 +68,9 @@ def make_edit(
     )
 
 
-def accept(edit: Edit | None, options: Options) -> Edit | None:
-    return edit if edit and (options.always or edit.score >= options.min_score) else None
+def accept(edit: Edit | None, options: Options, marked: bool = False) -> Edit | None:
+    least = options.min_score_marked if marked else options.min_score
+    return edit if edit and (options.always or edit.score >= least) else None
 
 
 def unmark(text: str, mark: Mark) -> Edit:

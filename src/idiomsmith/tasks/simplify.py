@@ -19,7 +19,7 @@ from idiomsmith.text.edits import rewrite
 from idiomsmith.text.marks import Mark
 from idiomsmith.text.sentences import sentences
 
-MIN_SCORE = 0.4
+MIN_SCORE = 0.6
 _QUOTE = re.compile(r"""["“”‘]|(?<!\w)'(?!s\b)|(?<![sS\s])['’](?!\w)""")
 _UNLIKELY_SENSE = 0.15
 _LATER_SUBSTITUTE = 0.1  # nats against each later candidate: the lexicon lists the best first
@@ -101,7 +101,9 @@ def _fit(resources: Resources, context: Context, offer: Substitution, definition
 
 
 def _trust(use: Use, best: _Fitted) -> float:
-    return use.figurative * _faithfulness(use.match) * sigmoid(0.6 * (best.fit + 7))
+    """The chance that the edit is right: a logistic regression on model-labelled dev edits."""
+    log_odds = math.log((use.figurative + 1e-6) / (1 - use.figurative + 1e-6))
+    return _faithfulness(use.match) * sigmoid(-3.32 + 0.37 * log_odds + 0.64 * best.fit + 4.68 * use.senses[0][1])
 
 
 def _is_idiom(resources: Resources, phrase: str) -> bool:

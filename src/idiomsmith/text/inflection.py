@@ -144,6 +144,8 @@ def narrow(forms: Sequence[Form], before: Sequence[str]) -> tuple[Form, ...]:
 def governor(before: Sequence[str]) -> str:
     """The nearest word before a verb that decides its form: adverbs, and the subject of a question, are passed over."""
     rest = [word for word in before[-6:] if not grammar.is_adverb(word)]
+    if rest[-2:] in (["let", "'s"], ["let", "us"], ["let", "me"]):
+        return "to"
     if len(rest) > 1 and rest[-1] in grammar.SUBJECTS | {"you", "it"} and rest[-2] in grammar.DO | grammar.MODALS:
         return rest[-2]
     return rest[-1] if rest else ""
