@@ -16,39 +16,41 @@ class Section(BaseModel):
 class Source(Section):
     corpus: str
     task: str
-    skip: int = Field(0, ge=0)  # of the shuffled training split, so that a later stage can go on where one stopped
-    limit: int | None = Field(None, gt=0)
-    repeat: int = Field(1, gt=0)
+    skip: int = Field(
+        default=0, ge=0
+    )  # of the shuffled training split, so that a later stage can go on where one stopped
+    limit: int | None = Field(default=None, gt=0)
+    repeat: int = Field(default=1, gt=0)
 
 
 class Lora(Section):
-    rank: int = Field(16, gt=0)
-    alpha: float = Field(32, gt=0)
+    rank: int = Field(default=16, gt=0)
+    alpha: float = Field(default=32, gt=0)
 
 
 class Training(Section):
-    epochs: int = Field(1, gt=0)
-    batch_size: int = Field(32, gt=0)
-    learning_rate: float = Field(5e-4, gt=0)
-    warmup: float = Field(0.05, ge=0, lt=1)
-    final_rate: float = Field(0.0, ge=0, le=1)  # share of the learning rate left at the last step
-    weight_decay: float = Field(0.01, ge=0)
-    clip_norm: float = Field(1.0, gt=0)
-    dropout: float = Field(0.0, ge=0, lt=1)
+    epochs: int = Field(default=1, gt=0)
+    batch_size: int = Field(default=32, gt=0)
+    learning_rate: float = Field(default=5e-4, gt=0)
+    warmup: float = Field(default=0.05, ge=0, lt=1)
+    final_rate: float = Field(default=0.0, ge=0, le=1)  # share of the learning rate left at the last step
+    weight_decay: float = Field(default=0.01, ge=0)
+    clip_norm: float = Field(default=1.0, gt=0)
+    dropout: float = Field(default=0.0, ge=0, lt=1)
     precision: Literal["fp32", "bf16"] = "fp32"
     seed: int = 0
-    checkpoint_every: int = Field(100, gt=0)
-    dev_limit: int = Field(200, ge=0)  # examples per source
+    checkpoint_every: int = Field(default=100, gt=0)
+    dev_limit: int = Field(default=200, ge=0)  # examples per source
 
 
 class Method(Section):
     difficulty: str = "combined"
     schedule: str = "random"
     replay: str = "none"
-    tolerance: float = Field(0.0, ge=0)
-    segments: int = Field(10, gt=0)
-    memory_share: float = Field(0.1, gt=0, le=1)
-    memory_weight: float = Field(1.0, ge=0)
+    tolerance: float = Field(default=0.0, ge=0)
+    segments: int = Field(default=10, gt=0)
+    memory_share: float = Field(default=0.1, gt=0, le=1)
+    memory_weight: float = Field(default=1.0, ge=0)
 
 
 class Recipe(Section):

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from tokenizers import Tokenizer
 
+from idiomsmith.errors import ModelError
 from idiomsmith.text.context import Context, tidy
 
 
@@ -70,6 +71,13 @@ def load_tokenizer(path: Path) -> Tokenizer:
     return tokenizer
 
 
+def token_id(tokenizer: Tokenizer, token: str) -> int:
+    found = tokenizer.token_to_id(token)
+    if found is None:
+        raise ModelError(f"the backbone's tokenizer has no {token}; use the tokenizer.json that came with it")
+    return found
+
+
 class PromptCodec:
     """Turns prompts and answers into one family's token ids."""
 
@@ -77,11 +85,11 @@ class PromptCodec:
         self._tokenizer = tokenizer
         convention = CONVENTIONS[family]
         self._space = convention.space
-        self._opening = [tokenizer.token_to_id(token) for token in convention.opening]
-        self._mask = tokenizer.token_to_id(convention.mask)
-        self._closing = tokenizer.token_to_id("</s>")
-        self.answer_opening: list[int] = [tokenizer.token_to_id(token) for token in convention.answer_opening]
-        self.answer_end: int = tokenizer.token_to_id(convention.answer_end)
+        self._opening = [token_id(tokenizer, token) for token in convention.opening]
+        self._mask = token_id(tokenizer, convention.mask)
+        self._closing = token_id(tokenizer, "</s>")
+        self.answer_opening: list[int] = [token_id(tokenizer, token) for token in convention.answer_opening]
+        self.answer_end: int = token_id(tokenizer, convention.answer_end)
 
     def source(self, prompt: Prompt) -> list[int]:
         return [*self._opening, *self._ids(prompt.left), self._mask, *self._ids(prompt.right), self._closing]

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from tokenizers import Tokenizer
 
+from idiomsmith.models.prompts import token_id
 from idiomsmith.text.context import Context, tidy
 
 TEMPERATURE = 0.05  # of the retriever's cosine similarities
@@ -43,7 +44,9 @@ def about_sense(headword: str, definition: str, substitutes: Sequence[str]) -> s
 class ReadingCodec:
     def __init__(self, tokenizer: Tokenizer) -> None:
         self._tokenizer = tokenizer
-        self._first, self._last, self._open, self._close = map(tokenizer.token_to_id, ("[CLS]", "[SEP]", "[", "]"))
+        self._first, self._last, self._open, self._close = (
+            token_id(tokenizer, token) for token in ("[CLS]", "[SEP]", "[", "]")
+        )
 
     def marked(self, context: Context, about: str) -> Reading:
         """For the detector: the phrase in brackets, then what is known about it."""
@@ -68,7 +71,7 @@ class ReadingCodec:
         """A sentence's ids, and each word's range in them."""
         ids, ranges = [self._first], []
         for word in words:
-            pieces = self._ids(tidy(word))[: _MOST_TOKENS // len(words)] or [self._tokenizer.token_to_id("[UNK]")]
+            pieces = self._ids(tidy(word))[: _MOST_TOKENS // len(words)] or [token_id(self._tokenizer, "[UNK]")]
             ranges.append((len(ids), len(ids) + len(pieces)))
             ids += pieces
         return [*ids, self._last], ranges

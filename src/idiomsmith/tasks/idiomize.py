@@ -115,11 +115,14 @@ def _offers(resources: Resources, context: Context, vector: np.ndarray, count: i
     bias = resources.derived("idiomize", lambda: _biases(resources))
     similarities = index.vectors @ vector
     priors = similarities / TEMPERATURE + bias
+    nearest = [
+        (*index.senses[row], float(similarities[row]), float(priors[row])) for row in (-priors).argsort()[:count]
+    ]
     return [
-        _Offer(insertion, *index.senses[row], float(similarities[row]), float(priors[row]))
-        for row in (-priors).argsort()[:count]
-        if index.senses[row][0].suggestible
-        for insertion in insertions(*index.senses[row], context)
+        _Offer(insertion, entry, sense, similarity, prior)
+        for entry, sense, similarity, prior in nearest
+        if entry.suggestible
+        for insertion in insertions(entry, sense, context)
     ]
 
 

@@ -29,7 +29,12 @@ class Tree:
             mask[row, self._lineages[path]] = 0
         positions = np.array(self._positions, np.int64)
         ids = np.array([path[-1] for path in paths], np.int64)
-        inputs = {"ids": ids, "positions": positions[-len(paths) :], "all_positions": positions, "mask": mask}
+        inputs: dict[str, np.ndarray] = {
+            "ids": ids,
+            "positions": positions[-len(paths) :],
+            "all_positions": positions,
+            "mask": mask,
+        }
         results = self._decoder.run(self._state | inputs)
         log_probabilities = results.pop("log_probabilities")
         self._state |= {name.replace("present", "past"): value for name, value in results.items()}
