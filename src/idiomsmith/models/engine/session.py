@@ -1,10 +1,23 @@
 """Running a converted graph."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
 import onnxruntime
+
+from idiomsmith.errors import InputError
+
+
+def threads() -> int:
+    """0 lets the engine take every physical core, which it does even in a process that is confined to fewer."""
+    if given := os.environ.get("IDIOMSMITH_THREADS", "").strip():
+        if not given.isdecimal():
+            raise InputError(f"IDIOMSMITH_THREADS is {given!r}; set it to a whole number, or unset it")
+        return int(given)
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 0
+    return allowed if allowed < (os.cpu_count() or 0) else 0
 
 
 class Session:
@@ -12,6 +25,7 @@ class Session:
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 4
+        options.intra_op_num_threads = threads()
         # The graphs are written already fused, so optimising them only slows the start.
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         options.enable_mem_pattern = False  # it would keep a plan for every length of input
