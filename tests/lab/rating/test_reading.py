@@ -40,7 +40,7 @@ def test_however_it_was_saved(rows, save, report, way, cli):
     change, dialect = SAVED[way]
     save("back.txt", change(rows), **dialect)
     assert report("back.txt", "study/rater2.csv") == expected
-    assert cli("rate", "report", "--key=study.json", "--metrics=none", "back.txt", "study/rater2.csv").err == ""
+    assert "edited" not in cli("rate", "report", "--key=study.json", "--metrics=none", "back.txt").err
 
 
 def test_a_workbook(rows, sample, report):

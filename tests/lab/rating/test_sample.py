@@ -47,7 +47,7 @@ def test_systems_are_hidden_and_shuffled(sample, load):
 
 
 def test_blank_lines_and_marks(sample, load, lines):
-    for name, rows in lines.items():
+    for name in lines:
         Path(name).write_text("\n" + ("She ___ ." if name == "source" else "She did n't <V>go</V> ."))
     assert "taking all 1" in sample("--detokenise").err
     assert [unit["line"] for unit in units()] == [2]

@@ -20,7 +20,7 @@ class Criterion(Strict):
     name: Name
     question: str
     top: int = Field(ge=2, le=100)
-    anchors: dict[int, str] = {}
+    anchors: dict[int, str] = Field(default_factory=dict)
 
     @property
     def column(self) -> str:
