@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from idiomsmith.cli import check, data, evaluate, models, output, rate, serve, train, verbs
+from idiomsmith.cli import check, data, evaluate, models, output, rate, reproduce, serve, train, verbs
 from idiomsmith.errors import IdiomsmithError
 
 app = typer.Typer(
@@ -25,6 +25,7 @@ for other in (check.check, serve.serve, train.train, evaluate.evaluate):
     app.command()(other)
 app.add_typer(models.app, name="models")
 app.add_typer(data.app, name="data")
+app.add_typer(reproduce.app, name="reproduce")
 app.add_typer(rate.app, name="rate")
 
 

@@ -11,7 +11,7 @@ from transformers import AutoConfig, AutoModelForSeq2SeqLM
 
 from idiomsmith.errors import TrainingError
 from idiomsmith.lab.objectives import generator_data
-from idiomsmith.lab.objectives.base import LOADING, Objective
+from idiomsmith.lab.objectives.base import LOADING, Objective, with_dropout
 from idiomsmith.models.prompts import CONVENTIONS, Prompt, PromptCodec, load_tokenizer
 
 
@@ -29,16 +29,14 @@ class Generator(Objective):
 
     def __init__(self, folder: Path, dropout: float) -> None:
         super().__init__()
-        config = AutoConfig.from_pretrained(folder)
+        config = with_dropout(AutoConfig.from_pretrained(folder), dropout)
         if config.model_type not in CONVENTIONS:
             raise TrainingError(
                 f"a generator cannot be a {config.model_type} model; use one of {', '.join(CONVENTIONS)}"
             )
-        for name in ("dropout_rate", "dropout", "attention_dropout", "activation_dropout"):
-            if hasattr(config, name):
-                setattr(config, name, dropout)
         self.backbone = AutoModelForSeq2SeqLM.from_pretrained(folder, config=config, **LOADING)
-        self.codec = PromptCodec(load_tokenizer(folder / "tokenizer.json"), config.model_type)
+        self.tokenizer = load_tokenizer(folder / "tokenizer.json")
+        self.codec = PromptCodec(self.tokenizer, config.model_type)
 
     def encode(self, record: tuple[Prompt, str]) -> Example:
         return Example(self.codec.source(record[0]), self.codec.answer(record[1]))
@@ -49,6 +47,12 @@ class Generator(Objective):
 
     def answer_losses(self, batch: Sequence[Example]) -> Tensor:
         return self._run(batch)[0].sum(1)
+
+    def losses(self, batch: Sequence[Example]) -> Tensor:
+        return self.answer_losses(batch)
+
+    def source(self, example: Example) -> tuple[str, Sequence[int]]:
+        return self.tokenizer.decode(example.source), example.source
 
     def measure(self, batch: Sequence[Example]) -> tuple[Tensor, Tensor]:
         losses, states, inputs, live = self._run(batch)

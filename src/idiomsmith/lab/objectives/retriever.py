@@ -1,6 +1,6 @@
 """The retriever learns which sense a phrase means, which phrase an idiom could replace, and which word is the verb."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
@@ -13,10 +13,11 @@ from idiomsmith.lab.corpora import examples, mermaid, pie
 from idiomsmith.lab.objectives.base import Reader
 from idiomsmith.lab.objectives.encoder import Encoder, mean
 from idiomsmith.lexicon.entries import Entry, Sense
-from idiomsmith.models.readings import END, START, TEMPERATURE, VERB, Reading, about_sense
+from idiomsmith.models.readings import END, START, TEMPERATURE, VERB, Reading, about_sense, pack
 from idiomsmith.text.context import Context
 
 _TAGGING_WEIGHT = 0.5
+_FEWEST_USES = 3  # for a prototype; the mean of fewer says more about their sentences than about the sense
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +26,7 @@ class Record:
     senses: tuple[str, ...] = ()  # the right one, then the same idiom's others
     tags: tuple[int, ...] = ()  # which of the token scores should point at the phrase
     idiom: str = ""  # the headword, where the phrase is plain words for one
+    definition: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,10 +45,10 @@ def _senses(entry: Entry, right: Sense) -> tuple[str, ...]:
 
 
 def _plain(linked: list[examples.Linked]) -> list[Record]:
-    usable = [it for it in linked if it.pair.plain.strip()]
+    usable = [(it.pair, it.match.entry, it.sense) for it in linked if it.pair.plain.strip()]
     return [
-        Record(it.pair.plain_context, _senses(it.match.entry, it.sense), (START, END), it.match.entry.headword)
-        for it in usable
+        Record(pair.plain_context, _senses(entry, sense), (START, END), entry.headword, sense.definition)
+        for pair, entry, sense in usable
     ]
 
 
@@ -74,7 +76,21 @@ class Retriever(Encoder):
 
     def notes(self, records: Sequence[Record]) -> dict[str, Any]:
         """Training against a batch's other senses cancels how common each idiom is, so the tool adds that back."""
-        return {"usage": dict(sorted(Counter(record.idiom for record in records if record.idiom).items()))}
+        usage = Counter(record.idiom for record in records if record.idiom)
+        return {"usage": dict(sorted(usage.items())), "prototypes": self._prototypes(records)}
+
+    @torch.no_grad()
+    def _prototypes(self, records: Sequence[Record]) -> dict[str, dict[str, str]]:
+        """By headword and definition, the mean vector of the plain phrases that stood for that sense."""
+        self.eval()
+        uses = defaultdict(list)
+        for record in dict.fromkeys(record for record in records if record.idiom):
+            uses[record.idiom, record.definition].append(self.codec.unmarked(record.context))
+        found: dict[str, dict[str, str]] = defaultdict(dict)
+        for (idiom, definition), readings in sorted(uses.items()):
+            if len(readings) >= _FEWEST_USES:
+                found[idiom][definition] = pack(normalize(self._vectors(readings)[2].mean(0), dim=0).cpu().numpy())
+        return found
 
     def forward(self, batch: Sequence[Example]) -> Tensor:
         """Each phrase is drawn to its sense and away from the batch's other senses."""

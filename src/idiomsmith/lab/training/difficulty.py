@@ -1,58 +1,108 @@
-"""How hard each example is for the model as it stands. Higher is harder."""
+"""How hard each example is. Higher is harder."""
 
-from collections.abc import Callable, Sequence
+import math
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 import torch
 from torch import Tensor
 
-from idiomsmith.lab.objectives.base import Objective
-
-Difficulty = Callable[[Tensor, Tensor], Tensor]  # (mean token loss, state-to-embedding distance) -> score
-
-
-def perplexity(loss: Tensor, gap: Tensor) -> Tensor:
-    return loss.exp()
+from idiomsmith.errors import TrainingError
+from idiomsmith.lab.recipe import Method
+from idiomsmith.lab.training.learner import Learner
+from idiomsmith.lab.training.recovery import vanilla_bleu
 
 
-def distance(loss: Tensor, gap: Tensor) -> Tensor:
-    return 1 / gap
+class Difficulty(ABC):
+    def __init__(self, method: Method) -> None:
+        self.method = method
+        self.facts: dict[str, Any] = {}  # about the latest scoring, for the run's log
+
+    @abstractmethod
+    def score(self, learner: Learner, indices: Sequence[int]) -> Sequence[float]:
+        """One score for each of these training examples."""
 
 
-def combined(loss: Tensor, gap: Tensor) -> Tensor:
+class Combined(Difficulty):
     """The paper's "Diff"."""
-    return perplexity(loss, gap) + distance(loss, gap)
+
+    def formula(self, perplexity: Tensor, distance: Tensor) -> Tensor:
+        return perplexity + distance
+
+    def score(self, learner: Learner, indices: Sequence[int]) -> Sequence[float]:
+        loss, gap = learner.measure(indices)
+        terms = {"perplexity": loss.exp(), "distance": 1 / gap}
+        scores = self.formula(**terms)
+        self.facts = {"rank_agreement": {name: rank_agreement(scores, term) for name, term in terms.items()}}
+        return scores.tolist()
 
 
-def combined_rank(loss: Tensor, gap: Tensor) -> Tensor:
-    """As `combined`, but each term counts equally whatever its scale."""
-    return _ranks(perplexity(loss, gap)) + _ranks(distance(loss, gap))
+class CombinedRank(Combined):
+    """Each term counts equally, whatever its scale."""
+
+    def formula(self, perplexity: Tensor, distance: Tensor) -> Tensor:
+        return _ranks(perplexity) + _ranks(distance)
 
 
-DIFFICULTIES: dict[str, Difficulty] = {
-    "perplexity": perplexity,
-    "distance": distance,
-    "combined": combined,
-    "combined-rank": combined_rank,
+class Perplexity(Combined):
+    def formula(self, perplexity: Tensor, distance: Tensor) -> Tensor:
+        return perplexity
+
+
+class Distance(Combined):
+    def formula(self, perplexity: Tensor, distance: Tensor) -> Tensor:
+        return distance
+
+
+class Length(Difficulty):
+    def score(self, learner: Learner, indices: Sequence[int]) -> Sequence[float]:
+        return [len(learner.objective.source(example)[0].split()) for example in learner.pick(indices)]
+
+
+class Rarity(Difficulty):
+    def score(self, learner: Learner, indices: Sequence[int]) -> Sequence[float]:
+        sources = [learner.objective.source(example)[0].lower().split() for example in learner.examples]
+        counts = Counter(word for words in sources for word in words)
+        total = counts.total()
+        return [-sum(math.log(counts[word] / total) for word in sources[index]) for index in indices]
+
+
+class Norm(Difficulty):
+    def score(self, learner: Learner, indices: Sequence[int]) -> Sequence[float]:
+        norms = embedding_norms(learner).tolist()
+        return [sum(norms[token] for token in learner.objective.source(it)[1]) for it in learner.pick(indices)]
+
+
+class Recovery(Difficulty):
+    def score(self, learner: Learner, indices: Sequence[int]) -> Sequence[float]:
+        if self.method.vanilla is None:
+            raise TrainingError("recovery needs a trained model; set method.vanilla to a finished run's folder")
+        bleu = vanilla_bleu(learner, self.method.vanilla)
+        return [1 - bleu[index] for index in indices]
+
+
+DIFFICULTIES: dict[str, type[Difficulty]] = {
+    "perplexity": Perplexity,
+    "distance": Distance,
+    "combined": Combined,
+    "combined-rank": CombinedRank,
+    "length": Length,
+    "rarity": Rarity,
+    "norm": Norm,
+    "recovery": Recovery,
 }
+
+
+def embedding_norms(learner: Learner) -> Tensor:
+    return learner.objective.backbone.get_input_embeddings().weight.detach().float().norm(dim=1).double()
 
 
 def rank_agreement(scores: Tensor, term: Tensor) -> float:
     """Spearman's correlation: how much of the ranking one term accounts for."""
-    return float(torch.corrcoef(torch.stack([_ranks(scores), _ranks(term)]))[0, 1])
+    return float(torch.corrcoef(torch.stack([_ranks(scores), _ranks(term)]))[0, 1]) if len(scores) > 1 else 1.0
 
 
 def _ranks(scores: Tensor) -> Tensor:
     return scores.argsort(stable=True).argsort().double() / len(scores)
-
-
-@torch.no_grad()
-def measure(objective: Objective, examples: Sequence[Any], batch_size: int) -> tuple[Tensor, Tensor]:
-    """Every example's loss and distance, teacher-forced and without dropout."""
-    objective.eval()
-    measured = torch.zeros(2, len(examples), dtype=torch.float64)
-    by_length = sorted(range(len(examples)), key=lambda index: len(examples[index]))
-    for at in range(0, len(examples), batch_size):
-        batch = by_length[at : at + batch_size]
-        measured[:, batch] = torch.stack(objective.measure([examples[index] for index in batch])).cpu().double()
-    return measured[0], measured[1]

@@ -1,122 +1,165 @@
 """The training loop."""
 
 import logging
+import math
 import random
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 import torch
 from torch import Tensor
 
 from idiomsmith.errors import TrainingError
-from idiomsmith.lab.names import choose
-from idiomsmith.lab.objectives.base import Objective
-from idiomsmith.lab.recipe import Recipe
-from idiomsmith.lab.training import checkpoint, difficulty
-from idiomsmith.lab.training.replay import REPLAYS, memory_batches
-from idiomsmith.lab.training.schedules import SCHEDULES, Epoch
+from idiomsmith.lab.recipe import Method
+from idiomsmith.lab.training import checkpoint
+from idiomsmith.lab.training.board import Board
+from idiomsmith.lab.training.checkpoint import Position
+from idiomsmith.lab.training.gradients import Gradients
+from idiomsmith.lab.training.learner import Learner
+from idiomsmith.lab.training.methods import assemble
+from idiomsmith.lab.training.replay import memory_batches
+from idiomsmith.lab.training.schedules import Batches, Moment
 
 logger = logging.getLogger("idiomsmith")
 OnStep = Callable[[float, float], None]  # (share of the run that is done, the batch's loss)
+AfterEpoch = Callable[[int], None]  # the epoch's number, from 1
+Probe = Callable[[Learner, Position], Mapping[str, Any] | None]  # facts for the log
+_GPU_LAG = 25  # steps that a GPU may run ahead before their losses are read
+
+
+@dataclass(frozen=True)
+class Hooks:
+    on_step: OnStep | None = None
+    after_epoch: AfterEpoch | None = None  # runs before the epoch is checkpointed, so an interruption repeats it
+    probe: Probe | None = None  # runs before an epoch's first step, and after each
 
 
 class Trainer:
     """Every random choice is seeded by the run's position, so a resumed run ends as an unbroken one does."""
 
-    def __init__(
-        self, recipe: Recipe, objective: Objective, examples: Sequence[Any], path: Path, identity: str
-    ) -> None:
-        self.settings, self.method = recipe.training, recipe.method
-        self.objective, self.examples = objective, examples
-        self.difficulty = choose(difficulty.DIFFICULTIES, self.method.difficulty, "difficulty")
-        self.schedule = choose(SCHEDULES, self.method.schedule, "schedule")
-        self.replay = choose(REPLAYS, self.method.replay, "replay")
-        self.weights = [weight for weight in objective.parameters() if weight.requires_grad]
-        self.optimizer = torch.optim.AdamW(self.weights, weight_decay=self.settings.weight_decay, fused=True)
-        self.path, self.identity = path, identity
-        self.position = checkpoint.restore(path, identity, objective, self.optimizer)
+    def __init__(self, learner: Learner, method: Method, out: Path, identity: str, hooks: Hooks) -> None:
+        self.learner, self.settings, self.method, self.hooks = learner, learner.settings, method, hooks
+        self.difficulty, self.schedule, self.replay = assemble(method)
+        self.gradients = Gradients(learner)
+        self.optimizer = torch.optim.AdamW(self.gradients.weights, weight_decay=self.settings.weight_decay, fused=True)
+        self.path, self.identity, self.board = out / checkpoint.CHECKPOINT, identity, Board(out / "tensorboard")
+        self.position, self.best = checkpoint.restore(self.path, identity, learner.objective, self.optimizer)
+        self.gradients.evaluated = self.position.evaluated
+        self.unread: list[tuple[float, Tensor]] = []  # for each step: the share done; its loss and gradient norm
 
-    def run(self, dev: Mapping[str, Sequence[Any]], on_step: OnStep) -> None:
-        position = self.position
-        while position.epoch < self.settings.epochs:
+    def run(self, dev: Mapping[str, Sequence[Any]]) -> None:
+        position, settings = self.position, self.settings
+        while position.epoch < settings.epochs and not self._out_of_patience():
             batches = self._plan_epoch() if position.batches is None else position.batches
-            self.objective.train()
+            self.learner.objective.train()
             while position.step < len(batches):
-                done = (position.epoch + (position.step + 0.5) / len(batches)) / self.settings.epochs
-                loss = self._step(batches[position.step], position.memory[position.step], done)
-                position.step += 1
-                if position.step % self.settings.checkpoint_every == 0:
-                    self._save()
-                on_step(done, loss)
-            self._record(dev_loss={name: self._mean_loss(examples) for name, examples in dev.items() if examples})
-            position.epoch, position.step, position.batches = position.epoch + 1, 0, None
-            self._save()
+                self._step(batches)
+                self._probe()
+                due = position.step % settings.checkpoint_every == 0
+                if due or position.step == len(batches) or len(self.unread) >= self._lag():
+                    self._read_losses(save=due)
+            self._end_epoch(batches, dev)
+        self.learner.objective.load_state_dict(self.best, strict=False)
 
-    def _plan_epoch(self) -> list[list[int]]:
+    def _plan_epoch(self) -> Batches:
         position, method = self.position, self.method
-        rng = random.Random(f"{self.settings.seed}/{position.epoch}")
-        lengths = [len(example) for example in self.examples]
-        batches = self.schedule(
-            Epoch(lengths, self.settings.batch_size, rng, self._score, position.scores, method.tolerance)
-        )
-        position.batches = batches
-        position.memory = memory_batches(batches, method.segments, method.memory_share, rng)
-        self._record(steps=len(batches), left_out=len(lengths) - sum(map(len, batches)))
+        now = self._moment(f"{self.settings.seed}/{position.epoch}")
+        position.batches = batches = self.schedule.plan(now)
+        slots = checkpoint.slots(batches)
+        position.memory = memory_batches(slots, method.segments, method.memory_share, now.rng, self.replay.draws)
+        if not batches:
+            logger.warning("epoch %d is empty, since no difficulty changed", position.epoch + 1)
+        self._probe()
         return batches
 
-    def _score(self) -> list[float]:
-        with self._autocast():
-            terms = difficulty.measure(self.objective, self.examples, self.settings.batch_size)
-        scores = self.difficulty(*terms)
-        parts = (difficulty.perplexity, difficulty.distance)
-        self._record(rank_agreement={part.__name__: difficulty.rank_agreement(scores, part(*terms)) for part in parts})
-        self.position.scores = listed = scores.tolist()
-        return listed
-
-    def _step(self, batch: list[int], memory: list[int], done: float) -> float:
-        settings, position = self.settings, self.position
-        torch.manual_seed(random.Random(f"{settings.seed}/{position.epoch}/{position.step}").getrandbits(63))
-        loss, gradient = self._gradient(batch)
-        if self.replay and memory:
-            gradient = self.replay(gradient, self.method.memory_weight * self._gradient(memory)[1])
+    def _step(self, batches: Batches) -> None:
+        settings, position, gradients = self.settings, self.position, self.gradients
+        seed = f"{settings.seed}/{position.epoch}/{position.step}"
+        now = self._moment(f"{seed}/schedule")
+        revised = self.schedule.revise(now)
+        batches[position.step : position.step + len(revised)] = revised
+        batch = batches[position.step]
+        weights = self.schedule.weights(now, batch)
+        torch.manual_seed(random.Random(seed).getrandbits(63) + self.learner.team.rank)
+        if memory := checkpoint.in_slots(batches, position.memory[position.step]):
+            loss, gradient = self.replay.gradient(gradients, batch, weights, memory)
+        else:
+            loss, gradient = gradients.of(batch, weights)
         norm = gradient.norm()
-        if not (norm + loss).isfinite():
-            raise TrainingError(
-                f"the loss is not finite at step {position.step + 1} of epoch {position.epoch + 1}; "
-                "the last checkpoint is intact, so lower learning_rate and train into a new --out folder"
-            )
-        gradient *= (settings.clip_norm / norm).clamp(max=1)
-        for weight, piece in zip(self.weights, gradient.split([w.numel() for w in self.weights]), strict=True):
-            weight.grad = piece.view_as(weight)
-        self.optimizer.param_groups[0]["lr"] = settings.learning_rate * rate(done, settings.warmup, settings.final_rate)
+        torch.mul(gradient, (settings.clip_norm / norm).clamp(max=1), out=gradients.main.flat)
+        done = (position.epoch + (position.step + 0.5) / len(batches)) / settings.epochs
+        share = 1 if settings.constant_rate else rate(done, settings.warmup, settings.final_rate)
+        self.optimizer.param_groups[0]["lr"] = settings.learning_rate * share
         self.optimizer.step()
-        return float(loss)
+        self.unread.append((done, torch.stack([loss.float(), norm])))
+        position.step, position.steps = position.step + 1, position.steps + 1
 
-    def _gradient(self, batch: list[int]) -> tuple[Tensor, Tensor]:
-        """The loss, and its gradient over all trained weights as one vector."""
-        with self._autocast():
-            loss = self.objective([self.examples[index] for index in batch])
-        pieces = torch.autograd.grad(loss, self.weights, materialize_grads=True)
-        return loss.detach(), torch.cat([piece.flatten() for piece in pieces])
+    def _read_losses(self, save: bool) -> None:
+        """The one place that waits on the device. No checkpoint is written past a step that was not finite."""
+        position, unread, self.unread = self.position, self.unread, []
+        figures = torch.stack([pair for _, pair in unread]).tolist()
+        for step, (loss, norm) in enumerate(figures, position.step - len(unread) + 1):
+            if not math.isfinite(loss + norm):
+                raise TrainingError(
+                    f"the loss is not finite at step {step} of epoch {position.epoch + 1}; "
+                    "the last checkpoint is intact, so lower learning_rate and train into a new --out folder"
+                )
+            position.losses.append(loss)
+        if save:
+            self._save()
+        if self.hooks.on_step and self.learner.team.leads:
+            for (done, _), (loss, _) in zip(unread, figures, strict=True):
+                self.hooks.on_step(done, loss)
 
-    @torch.no_grad()
-    def _mean_loss(self, examples: Sequence[Any]) -> float:
-        self.objective.eval()
-        size = self.settings.batch_size
-        batches = [examples[at : at + size] for at in range(0, len(examples), size)]
-        with self._autocast():
-            return sum(float(self.objective(batch)) * len(batch) for batch in batches) / len(examples)
+    def _end_epoch(self, batches: Batches, dev: Mapping[str, Sequence[Any]]) -> None:
+        position, learner = self.position, self.learner
+        losses = {name: learner.mean_loss(examples) for name, examples in dev.items() if examples}
+        left_out = len(learner.examples) - len({index for batch in batches for index in batch})
+        pool = {"pool": position.state["pool"]} if "pool" in position.state else {}
+        self._record(steps=len(batches), left_out=left_out, evaluated=self.gradients.evaluated, dev_loss=losses, **pool)
+        if self.settings.patience and (position.best_loss is None or fmean(losses.values()) < position.best_loss):
+            position.best_epoch, position.best_loss = position.epoch + 1, fmean(losses.values())
+            self.best = checkpoint.copy_weights(learner.objective)
+        if self.hooks.after_epoch and learner.team.leads:
+            with learner.autocast():
+                self.hooks.after_epoch(position.epoch + 1)
+        position.epoch, position.step, position.batches, position.memory = position.epoch + 1, 0, None, []
+        self._save()
 
-    def _autocast(self) -> torch.autocast:
-        return torch.autocast(self.weights[0].device.type, torch.bfloat16, enabled=self.settings.precision == "bf16")
+    def _out_of_patience(self) -> bool:
+        patience, best = self.settings.patience, self.position.best_epoch
+        return patience is not None and best is not None and self.position.epoch - best >= patience
 
-    def _record(self, **facts: Any) -> None:
-        self.position.log.append({"epoch": self.position.epoch + 1, **facts})
-        logger.info("%s", self.position.log[-1])
+    def _lag(self) -> int:
+        return _GPU_LAG if self.learner.team.device.type == "cuda" else 1
+
+    def _moment(self, seed: str) -> Moment:
+        return Moment(self.learner, self.position, random.Random(seed), self._score)
+
+    def _score(self, indices: Sequence[int]) -> list[float]:
+        scores = [float(score) for score in self.difficulty.score(self.learner, indices)]
+        if len(scores) != len(indices) or any(map(math.isnan, scores)):
+            raise TrainingError(f"{self.method.difficulty} did not give a number for each example; correct it")
+        self._record(scored=len(scores), **self.difficulty.facts)
+        return scores
+
+    def _probe(self) -> None:
+        if self.hooks.probe and (facts := self.hooks.probe(self.learner, self.position)):
+            self._record(logging.DEBUG, **facts)
+
+    def _record(self, level: int = logging.INFO, **facts: Any) -> None:
+        self.position.log.append({"epoch": self.position.epoch + 1, "at": self.position.steps, **facts})
+        if self.learner.team.leads:
+            logger.log(level, "%s", self.position.log[-1])
 
     def _save(self) -> None:
-        checkpoint.save(self.path, self.identity, self.position, self.objective, self.optimizer)
+        self.position.evaluated = self.gradients.evaluated
+        if self.learner.team.leads:
+            checkpoint.save(self.path, self.identity, self.position, self.learner.objective, self.optimizer, self.best)
+            self.board.update(self.position)
 
 
 def rate(done: float, warmup: float, final: float) -> float:

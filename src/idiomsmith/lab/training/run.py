@@ -1,17 +1,12 @@
 """One run: from a recipe to a model folder."""
 
-import hashlib
-import json
-import logging
 import pkgutil
 import random
-from importlib.metadata import version
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
 import torch
-from filelock import FileLock, Timeout
-from transformers.utils import logging as transformers_logging
 
 from idiomsmith.errors import ModelError, TrainingError
 from idiomsmith.lab.corpora.records import Split
@@ -19,12 +14,15 @@ from idiomsmith.lab.names import choose
 from idiomsmith.lab.objectives.base import Objective
 from idiomsmith.lab.recipe import Recipe, Source
 from idiomsmith.lab.training.adapters import add_lora, load_adapter
+from idiomsmith.lab.training.backbones import quieten
 from idiomsmith.lab.training.export import export
-from idiomsmith.lab.training.loop import OnStep, Trainer
+from idiomsmith.lab.training.fit import HARMLESS, fit
+from idiomsmith.lab.training.folder import locked
+from idiomsmith.lab.training.loop import OnStep
+from idiomsmith.lab.training.team import join
 from idiomsmith.models.hub import fetch
 from idiomsmith.models.manifest import BACKBONE_FILES, Hub, Part, read_manifest
 
-logger = logging.getLogger("idiomsmith")
 OBJECTIVES = {
     "generator": "idiomsmith.lab.objectives.generator:Generator",
     "detector": "idiomsmith.lab.objectives.detector:Detector",
@@ -32,43 +30,33 @@ OBJECTIVES = {
 }
 
 
-def train(recipe: Recipe, data: Path, out: Path, device: str = "auto", on_step: OnStep = lambda *_: None) -> Path:
+def train(recipe: Recipe, data: Path, out: Path, device: str = "auto", on_step: OnStep | None = None) -> Path:
     """Train, or resume the run in `out`, and return the exported model folder."""
-    out.mkdir(parents=True, exist_ok=True)
-    try:
-        with FileLock(out / ".lock", timeout=0):
-            return _train(recipe, data, out, _device(device), on_step)
-    except Timeout as error:
-        raise TrainingError(f"another process is training in {out}; wait for it, or choose a new --out") from error
-
-
-def _train(recipe: Recipe, data: Path, out: Path, device: str, on_step: OnStep) -> Path:
-    kind: type[Objective] = pkgutil.resolve_name(OBJECTIVES[recipe.part])
-    records = [record for source in recipe.data for record in _records(kind, source, data, "train")]
-    if not records:
-        raise TrainingError("the recipe's data gives no examples; check its skip values and the --data folder")
-    objective, backbone, hub = _load(kind, recipe)
-    examples = [objective.encode(record) for record in records]
-    dev = {}
-    for source in recipe.data:
-        held_out = _records(kind, source, data, "dev")[: recipe.training.dev_limit]
-        dev[f"{source.corpus}/{source.task}"] = [objective.encode(record) for record in held_out]
-
-    settings = recipe.model_dump(mode="json")
-    data_hash = hashlib.sha256(repr(examples).encode()).hexdigest()
-    harmless = {"training": {"checkpoint_every", "dev_limit"}}  # these may change when a run is resumed
-    identity = json.dumps(
-        [recipe.model_dump(mode="json", exclude_defaults=True, exclude=harmless), data_hash], sort_keys=True
-    )
-    trainer = Trainer(recipe, objective.to(device), examples, out / "checkpoint.pt", identity)
-    position = trainer.position
-    logger.info("%d examples on %s, from epoch %d, step %d", len(examples), device, position.epoch + 1, position.step)
-    trainer.run(dev, on_step)
-
-    export(objective, recipe, backbone, hub, objective.notes(records), out / "model")
-    versions = {name: version(name) for name in ("idiomsmith", "torch", "transformers", "peft")}
-    facts = {"recipe": settings, "examples": len(examples), "data_sha256": data_hash, "versions": versions}
-    (out / "run.json").write_text(json.dumps(facts | {"log": position.log}, indent=2) + "\n", "utf-8")
+    leads = join(device).leads
+    with locked(out) if leads else nullcontext():
+        kind: type[Objective] = pkgutil.resolve_name(OBJECTIVES[recipe.part])
+        records = [record for source in recipe.data for record in _records(kind, source, data, "train")]
+        if not records:
+            raise TrainingError("the recipe's data gives no examples; check its skip values and the --data folder")
+        objective, backbone, hub = _load(kind, recipe)
+        dev = {}
+        for source in recipe.data:
+            held_out = _records(kind, source, data, "dev")[: recipe.training.dev_limit]
+            dev[f"{source.corpus}/{source.task}"] = [objective.encode(record) for record in held_out]
+        fit(
+            objective,
+            [objective.encode(record) for record in records],
+            out,
+            recipe.training,
+            recipe.method,
+            dev=dev,
+            about=recipe.model_dump(mode="json"),
+            identity=recipe.model_dump(mode="json", exclude_defaults=True, exclude=HARMLESS),
+            device=device,
+            on_step=on_step,
+        )
+        if leads:
+            export(objective, recipe, backbone, hub, objective.notes(records), out / "model")
     return out / "model"
 
 
@@ -81,8 +69,7 @@ def _records(kind: type[Objective], source: Source, data: Path, split: Split) ->
 def _load(kind: type[Objective], recipe: Recipe) -> tuple[Objective, Path, Hub | None]:
     start = _starting_part(recipe)
     backbone, hub = _backbone(recipe, start)
-    transformers_logging.set_verbosity_error()
-    transformers_logging.disable_progress_bar()
+    quieten()
     torch.manual_seed(recipe.training.seed)
     objective = kind(backbone, recipe.training.dropout)
     if recipe.lora:
@@ -117,11 +104,3 @@ def _backbone(recipe: Recipe, start: Part | None) -> tuple[Path, Hub | None]:
             f"{', '.join(BACKBONE_FILES)}, and the network"
         ) from error
     return folder, Hub(recipe.backbone, folder.name, sum((folder / name).stat().st_size for name in BACKBONE_FILES))
-
-
-def _device(name: str) -> str:
-    if name == "auto":
-        return "cuda" if torch.cuda.is_available() else "cpu"
-    if name != "cpu" and not (name.startswith("cuda") and torch.cuda.is_available()):
-        raise TrainingError(f"device {name!r} is not available; use --device cpu")
-    return name

@@ -1,52 +1,101 @@
-"""Schedules: which examples an epoch holds, and in what order."""
+"""Schedules: which examples an epoch holds, and in what order. Those that draw from a pool are in `pools.py`."""
 
 import random
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+
+from idiomsmith.lab.recipe import Method
+from idiomsmith.lab.training.checkpoint import Position
+from idiomsmith.lab.training.learner import Learner
 
 Batches = list[list[int]]
 _POOL = 50  # batches' worth of shuffled examples that are grouped by length
 
 
 @dataclass(frozen=True)
-class Epoch:
-    """What a schedule may use to lay an epoch out."""
+class Moment:
+    """What a schedule may use. Whatever it must remember goes into `position.state`, which is checkpointed."""
 
-    lengths: Sequence[int]
-    batch_size: int
-    rng: random.Random
-    score: Callable[[], list[float]]  # scores every example now, which costs a forward pass over the data
-    last_scores: list[float] | None
-    tolerance: float
+    learner: Learner
+    position: Position
+    rng: random.Random  # seeded by the position
+    score: Callable[[Sequence[int]], list[float]]  # the examples' difficulties now, which can cost a forward pass
+
+    @property
+    def everything(self) -> range:
+        return range(len(self.learner.examples))
+
+    def rescore(self) -> list[float]:
+        self.position.scores = scores = self.score(self.everything)
+        return scores
 
     def cut(self, order: list[int]) -> Batches:
-        return [order[at : at + self.batch_size] for at in range(0, len(order), self.batch_size)]
+        size = self.learner.settings.batch_size
+        return [order[at : at + size] for at in range(0, len(order), size)]
 
 
-Schedule = Callable[[Epoch], Batches]
+class Schedule(ABC):
+    def __init__(self, method: Method) -> None:
+        self.method = method
+
+    @abstractmethod
+    def plan(self, now: Moment) -> Batches:
+        """The epoch's batches."""
+
+    def revise(self, now: Moment) -> Batches:
+        """Asked before each step: batches that replace the next ones planned, and are as large."""
+        return []
+
+    def weights(self, now: Moment, batch: list[int]) -> list[float] | None:
+        """What each example's loss is multiplied by."""
+        return None
 
 
-def shuffled(epoch: Epoch) -> Batches:
-    """Plain shuffling, with batches of like length so that little is spent on padding."""
-    order = epoch.rng.sample(range(len(epoch.lengths)), len(epoch.lengths))
-    size = _POOL * epoch.batch_size
-    pools = (sorted(order[at : at + size], key=epoch.lengths.__getitem__) for at in range(0, len(order), size))
-    batches = [batch for pool in pools for batch in epoch.cut(pool)]
-    epoch.rng.shuffle(batches)
-    return batches
+class Shuffled(Schedule):
+    """Plain shuffling, by default with batches of like length so that little is spent on padding."""
+
+    def plan(self, now: Moment) -> Batches:
+        examples, settings = now.learner.examples, now.learner.settings
+        order = now.rng.sample(now.everything, len(examples))
+        if not settings.group_by_length:
+            return now.cut(order)
+        size = _POOL * settings.batch_size
+        pools = (order[at : at + size] for at in range(0, len(order), size))
+        batches = [batch for pool in pools for batch in now.cut(sorted(pool, key=lambda index: len(examples[index])))]
+        now.rng.shuffle(batches)
+        return batches
 
 
-def fixed(epoch: Epoch) -> Batches:
+class Matched(Shuffled):
+    """Shuffling, with one more step for each memory gradient that replay would compute."""
+
+    def plan(self, now: Moment) -> Batches:
+        batches = super().plan(now)
+        without_memory = max(1, len(batches) // self.method.segments)
+        return batches + super().plan(now)[without_memory:]
+
+
+class Fixed(Schedule):
     """Easy to hard, as scored once before training."""
-    scores = epoch.last_scores or epoch.score()
-    return epoch.cut(sorted(range(len(scores)), key=scores.__getitem__))
+
+    def plan(self, now: Moment) -> Batches:
+        scores = now.position.scores or now.rescore()
+        return now.cut(sorted(now.everything, key=scores.__getitem__))
 
 
-def dynamic(epoch: Epoch) -> Batches:
+class Dynamic(Schedule):
     """The paper's Algorithm 1: score again, leave out the examples whose score stood still, and sort."""
-    scores, last = epoch.score(), epoch.last_scores
-    moved = [i for i, score in enumerate(scores) if last is None or abs(score - last[i]) > epoch.tolerance]
-    return epoch.cut(sorted(moved, key=scores.__getitem__))
 
+    def plan(self, now: Moment) -> Batches:
+        last, scores = now.position.scores, now.rescore()
+        moved = [i for i, score in enumerate(scores) if last is None or abs(score - last[i]) > self.method.tolerance]
+        return now.cut(sorted(moved, key=scores.__getitem__))
 
-SCHEDULES: dict[str, Schedule] = {"random": shuffled, "fixed": fixed, "dynamic": dynamic}
+    def revise(self, now: Moment) -> Batches:
+        """Every `rescore_every` steps, the rest of the epoch is scored and sorted again."""
+        step, every = now.position.step, self.method.rescore_every
+        if not (every and step and step % every == 0):
+            return []
+        rest = [index for batch in (now.position.batches or [])[step:] for index in batch]
+        return now.cut([index for _, index in sorted(zip(now.score(rest), rest, strict=True))])
