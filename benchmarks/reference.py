@@ -38,6 +38,7 @@ class TorchBundle(Bundle):
         add_lora(objective, Lora(rank=rank, alpha=rank * part.lora_scale), bf16=False)
         load_adapter(objective, part.adapter)
         model, network = objective.backbone.eval(), kind(converted.prepare(part))
+        getattr(network, "_notes", None)  # read from the converted folder
         network.folder = self.scratch  # so that the sense vectors are PyTorch's too
         network._states = lambda ids: model(torch.tensor([ids])).last_hidden_state[0].numpy()
         network._tree = lambda prompt: TorchTree(model, objective.codec.source(prompt))

@@ -3,13 +3,15 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from idiomsmith.models.engine.session import Session
 from idiomsmith.models.prompts import load_tokenizer
-from idiomsmith.models.readings import Reading, ReadingCodec
+from idiomsmith.models.readings import Reading, ReadingCodec, unpack
 from idiomsmith.text.context import Context
 
 
@@ -55,10 +57,19 @@ class Tagged:
 class Retriever(_Encoder):
     """Unit vectors for phrases in context and for senses, and scores for where in a sentence to make an edit."""
 
+    @cached_property
+    def _notes(self) -> dict[str, Any]:
+        path = self.folder / "notes.json"
+        return json.loads(path.read_bytes()) if path.exists() else {}
+
     def usage(self) -> dict[str, int]:
         """How often each headword was the answer in training."""
-        notes = self.folder / "notes.json"
-        return json.loads(notes.read_bytes())["usage"] if notes.exists() else {}
+        return self._notes.get("usage", {})
+
+    def prototype(self, headword: str, definition: str) -> np.ndarray | None:
+        """The mean vector of the plain phrases that stood for a sense in training."""
+        packed = self._notes.get("prototypes", {}).get(headword, {}).get(definition)
+        return unpack(packed) if packed else None
 
     def phrase_vector(self, context: Context) -> np.ndarray:
         return self._vector(self._codec.unmarked(context))

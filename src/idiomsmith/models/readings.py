@@ -3,9 +3,11 @@
 Changing anything here needs a new `INPUT_FORMAT` in `manifest.py`.
 """
 
+import base64
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
 from tokenizers import Tokenizer
 
 from idiomsmith.models.prompts import token_id
@@ -39,6 +41,15 @@ ABOUT_VERB = "metaphor"
 def about_sense(headword: str, definition: str, substitutes: Sequence[str]) -> str:
     """The text whose vector stands for a sense."""
     return f"{headword}: {definition}; {', '.join(substitutes)}"
+
+
+def pack(vector: np.ndarray) -> str:
+    """A vector as text, for a retriever's notes."""
+    return base64.b64encode(vector.astype("<f2").tobytes()).decode()
+
+
+def unpack(text: str) -> np.ndarray:
+    return np.frombuffer(base64.b64decode(text), "<f2").astype(np.float32)
 
 
 class ReadingCodec:

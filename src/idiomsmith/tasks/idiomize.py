@@ -8,21 +8,22 @@ import numpy as np
 from idiomsmith.lexicon.entries import Entry, Sense
 from idiomsmith.lexicon.insertion import Insertion, insertions
 from idiomsmith.models import prompts
-from idiomsmith.models.readings import END, START, TEMPERATURE
+from idiomsmith.models.readings import TEMPERATURE
 from idiomsmith.results import Edit, Rewrite
-from idiomsmith.tasks.ranking import Candidate, Options, accept, make_edit, runner_up, sigmoid, unmark
+from idiomsmith.tasks.phrases import Phrase, likely_phrases, marked_phrase
+from idiomsmith.tasks.ranking import Candidate, Options, accept, log_softmax, make_edit, runner_up, sigmoid, unmark
 from idiomsmith.tasks.resources import Resources
-from idiomsmith.text.context import Context
 from idiomsmith.text.edits import rewrite
-from idiomsmith.text.marks import PHRASE, Mark, find_marks
-from idiomsmith.text.sentences import Span, word_runs
+from idiomsmith.text.marks import PHRASE, find_marks
+from idiomsmith.text.sentences import word_runs
 
 MIN_SCORE, MIN_SCORE_MARKED = 0.6, 0.25
-_SENSES = 10  # that go on to the generator
-_LONGEST_PHRASE = 14
-_FREQUENCY = {"common": 0.0, "occasional": -0.5, "rare": -1.5}  # nats
+_FEWEST_IDIOMS = 5  # that go on to the generator
+_FREQUENCY = {"common": 0.0, "occasional": -0.4, "rare": -1.2}  # nats
 _LISTED = 1.5  # nats for a phrase that the lexicon lists as the sense's substitute
-_USAGE = 1.5  # the weight of how often training used the idiom
+_USAGE = 1.2  # the weight of how often training used the idiom
+_PROTOTYPE = 0.8  # the weight of a sense's uses in training beside its description
+_PLACE = 0.6  # the weight of the retriever's choice of phrase
 _FIT = 0.1  # the generator's weight beside the retriever's; more favours short idioms over apt ones
 
 
@@ -31,8 +32,8 @@ class _Offer:
     insertion: Insertion
     entry: Entry
     sense: Sense
-    similarity: float
-    prior: float
+    similarity: float  # of the phrase to the sense's description
+    prior: float  # the sense's log-probability among all
 
 
 def idiomize(resources: Resources, text: str, options: Options) -> Rewrite:
@@ -40,99 +41,83 @@ def idiomize(resources: Resources, text: str, options: Options) -> Rewrite:
     edits: list[Edit | None] = []
     marks = find_marks(text, PHRASE)
     for mark in marks:
-        context = mark.context(text)
-        vector = resources.models.retriever().phrase_vector(context)
-        edits.append(
-            accept(_propose(resources, text, mark, context, vector, 1.0, options.top), options, marked=True)
-            or unmark(text, mark)
-        )
+        edit = _propose(resources, text, [marked_phrase(resources, text, mark)], options.top)
+        edits.append(accept(edit, options, marked=True) or unmark(text, mark))
     for run in () if marks else word_runs(text):
-        if chosen := _choose_phrase(resources, text, run, options.always):
-            place, vector, sureness = chosen
-            context = Context.around(text, place.start, place.end)
-            edits.append(accept(_propose(resources, text, place, context, vector, sureness, options.top), options))
+        if phrases := likely_phrases(resources, text, run, spare_idioms=not options.always):
+            edits.append(accept(_propose(resources, text, phrases, options.top), options))
     return rewrite(text, filter(None, edits))
 
 
-def _choose_phrase(
-    resources: Resources, text: str, run: list[Span], always: bool
-) -> tuple[Mark, np.ndarray, float] | None:
-    pieces = [text[start:end] for start, end in run]
-    is_word = np.array([piece[0].isalpha() for piece in pieces])
-    if not is_word.any():
-        return None
-    tagged = resources.models.retriever().tag(pieces)
-    first, last = np.indices((len(run), len(run)))
-    allowed = (first <= last) & (last - first < _LONGEST_PHRASE) & is_word[first] & is_word[last]
-    offset = run[0][0]
-    for match in () if always else resources.lexicon.matcher.find(text[offset : run[-1][1]]):  # already an idiom
-        inside = [
-            at for at, (start, end) in enumerate(run) if start < offset + match.end and offset + match.start < end
-        ]
-        allowed &= (last < inside[0]) | (first > inside[-1])
-    if not allowed.any():
-        return None
-    scores = np.where(allowed, tagged.scores[first, START] + tagged.scores[last, END], -np.inf)
-    spans = [divmod(int(at), len(run)) for at in (-scores).argsort(axis=None)[: min(5, allowed.sum())]]
-    vectors = np.stack([tagged.vector(*span) for span in spans])
-    nearest = (resources.index.vectors @ vectors.T).max(axis=0) / TEMPERATURE
-    best = int(np.argmax([scores[span] + 0.5 * near for span, near in zip(spans, nearest, strict=True)]))
-    start, end = run[spans[best][0]][0], run[spans[best][1]][1]
-    return Mark(start, end, text[start:end]), vectors[best], math.exp(scores[spans[best]])
-
-
-def _propose(
-    resources: Resources, text: str, place: Mark, context: Context, vector: np.ndarray, sureness: float, top: int
-) -> Edit | None:
-    offers = _offers(resources, context, vector, max(_SENSES, top + 5))
+def _propose(resources: Resources, text: str, phrases: list[Phrase], top: int) -> Edit | None:
+    phrase, priors = _choose(resources, phrases)
+    offers = _offers(resources, phrase, priors, max(_FEWEST_IDIOMS, top))
     if not offers:
         return None
     fits = resources.models.generator("idiomize").score(
-        prompts.idiomize(context), [offer.insertion.phrase for offer in offers]
+        prompts.idiomize(phrase.context), [offer.insertion.phrase for offer in offers]
     )
     ranks = [
         offer.prior + _LISTED * offer.insertion.listed + _FIT * fit for offer, fit in zip(offers, fits, strict=True)
     ]
     best = int(np.argmax(ranks))
-    trust = _trust(offers[best], fits[best], sureness)
+    trust = _trust(offers[best], fits[best], phrase)
     candidates = [
         Candidate(
             offer.insertion.phrase, offer.entry.headword, runner_up(trust, rank, ranks[best]), offer.sense.definition
         )
         for offer, rank in zip(offers, ranks, strict=True)
     ]
-    return make_edit(text, place, candidates, top, one_per_idiom=True)
+    return make_edit(text, phrase.place, candidates, top, one_per_idiom=True)
 
 
-def _trust(offer: _Offer, fit: float, sureness: float) -> float:
+def _choose(resources: Resources, phrases: list[Phrase]) -> tuple[Phrase, np.ndarray]:
+    """The phrase that best suits the likeliest sense, and every sense's log-probability there.
+
+    Where a phrase begins and ends is less sure than what it means, so the phrases that overlap it vote too.
+    """
+    vectors, biases = resources.derived("idiomize", lambda: _senses(resources))
+    joint = np.stack([phrase.vector for phrase in phrases]) @ vectors.T / TEMPERATURE + biases  # [phrases, senses]
+    joint += _PLACE * np.array([[phrase.score] for phrase in phrases])
+    row = int(np.logaddexp.reduce(joint).argmax())
+    listed = [any(it.listed for it in insertions(*resources.index.senses[row], phrase.context)) for phrase in phrases]
+    best = phrases[int(np.argmax(joint[:, row] + _LISTED * np.array(listed)))]
+    return best, log_softmax(np.logaddexp.reduce(joint[[phrase.overlaps(best) for phrase in phrases]]))
+
+
+def _offers(resources: Resources, phrase: Phrase, priors: np.ndarray, count: int) -> list[_Offer]:
+    """The wordings of the `count` likeliest idioms that have any for this place."""
+    index = resources.index
+    offers: list[_Offer] = []
+    for row in (-priors).argsort()[: 4 * count]:
+        entry, sense = index.senses[row]
+        if not entry.suggestible or len({offer.entry for offer in offers}) == count:
+            break
+        similarity = float(index.vectors[row] @ phrase.vector)
+        offers += [
+            _Offer(insertion, entry, sense, similarity, float(priors[row]))
+            for insertion in insertions(entry, sense, phrase.context)
+        ]
+    return offers
+
+
+def _trust(offer: _Offer, fit: float, phrase: Phrase) -> float:
     """The chance that the edit is right: a logistic regression on model-labelled dev edits, halved where in doubt."""
+    sureness = math.exp(phrase.score)
     chance = sigmoid(-3.72 + 8.24 * offer.similarity + 0.81 * offer.insertion.listed + 0.2 * fit + 0.81 * sureness)
     return chance / 2 if offer.insertion.doubtful else chance
 
 
-def _offers(resources: Resources, context: Context, vector: np.ndarray, count: int) -> list[_Offer]:
-    index = resources.index
-    bias = resources.derived("idiomize", lambda: _biases(resources))
-    similarities = index.vectors @ vector
-    priors = similarities / TEMPERATURE + bias
-    nearest = [
-        (*index.senses[row], float(similarities[row]), float(priors[row])) for row in (-priors).argsort()[:count]
-    ]
-    return [
-        _Offer(insertion, entry, sense, similarity, prior)
-        for entry, sense, similarity, prior in nearest
-        if entry.suggestible
-        for insertion in insertions(entry, sense, context)
-    ]
-
-
-def _biases(resources: Resources) -> np.ndarray:
-    """Each sense's log prior. A user's own entry counts as much as the most used one."""
-    usage = resources.models.retriever().usage()
+def _senses(resources: Resources) -> tuple[np.ndarray, np.ndarray]:
+    """Each sense's vector and log prior. A user's own entry counts as much as the most used one."""
+    index, retriever = resources.index, resources.models.retriever()
+    usage = retriever.usage()
     most = max(usage.values(), default=1)
-
-    def bias(entry: Entry) -> float:
-        count = most if entry.own else usage.get(entry.headword, 1)
-        return _FREQUENCY[entry.frequency] + _USAGE * math.log(count / len(entry.senses))
-
-    return np.array([bias(entry) if entry.suggestible else -math.inf for entry, _ in resources.index.senses])
+    vectors, biases = index.vectors.copy(), np.full(len(index.senses), -np.inf)
+    for row, (entry, sense) in enumerate(index.senses):
+        if (prototype := retriever.prototype(entry.headword, sense.definition)) is not None:
+            vectors[row] += _PROTOTYPE * prototype
+        if entry.suggestible:
+            count = most if entry.own else usage.get(entry.headword, 1)
+            biases[row] = _FREQUENCY[entry.frequency] + _USAGE * math.log(count / len(entry.senses))
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True), biases
