@@ -24,6 +24,7 @@ SAVED = {
     "columns moved": (lambda rows: [["mine", *reversed(row)] for row in rows], {}),
     "4.0": (lambda rows: scored(rows, "{}.0".format), {}),
     "4,0": (lambda rows: scored(rows, "{},00".format), {"delimiter": ";", "encoding": "cp1252"}),
+    "exponent": (lambda rows: scored(rows, "{}.00E+00".format), {}),
     "numbers as text": (lambda rows: scored(rows, " '{}\xa0".format), {"quoting": csv.QUOTE_ALL}),
     "wide digits": (lambda rows: scored(rows, lambda score: chr(0xFF10 + int(score))), {}),
     "no apostrophes": (lambda rows: [[cell.lstrip("'") for cell in row] for row in rows], {}),

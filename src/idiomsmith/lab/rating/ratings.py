@@ -18,7 +18,7 @@ from idiomsmith.lab.rating.sheets import texts
 from idiomsmith.lab.rating.versioned import FORMAT, NEWER
 
 logger = logging.getLogger("idiomsmith")
-_WHOLE = re.compile(r"\+?([0-9]{1,3})(?:[.,]0*)?")
+_NUMBER = re.compile(r"\+?[0-9]+(?:[.,][0-9]*)?(?:e[+-]?[0-9]+)?")
 _UNRATED = ("", "-", "–", "—", "na", "n/a")
 _VERSION = re.compile(r"v([0-9]{1,4})-[a-z]+")
 _AS_TEXT = re.compile(r'^["\'‘’]|^="|"$')  # the ways to make a spreadsheet keep a cell as text
@@ -75,8 +75,8 @@ def _unknown(row_id: str) -> str:
 def _score(cell: str, criterion: Criterion, place: str) -> int | None:
     if (text := _bare(cell)) in _UNRATED:
         return None
-    if (found := _WHOLE.fullmatch(text)) and 1 <= int(found[1]) <= criterion.top:
-        return int(found[1])
+    if _NUMBER.fullmatch(text) and (number := float(text.replace(",", "."))) in range(1, criterion.top + 1):
+        return int(number)
     raise InputError(
         f"{place}: {criterion.name} is {cell[:40]!r}; write a whole number from 1 to {criterion.top}, or leave it empty"
     )
