@@ -5,9 +5,11 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 
-from idiomsmith.errors import InputError
+from idiomsmith.errors import InputError, ModelError
+
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # read at import; without it the engine reports to its makers
+import onnxruntime
 
 
 def threads() -> int:
@@ -20,8 +22,19 @@ def threads() -> int:
     return allowed if allowed < (os.cpu_count() or 0) else 0
 
 
+_CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
+_GPU_REMEDY = "replace the package onnxruntime with onnxruntime-gpu[cuda,cudnn], or use --device cpu"
+
+
+def check_device(device: str) -> None:
+    if device == "cuda":
+        if _CUDA not in onnxruntime.get_available_providers():
+            raise ModelError(f"this build of ONNX Runtime cannot use a GPU; {_GPU_REMEDY}")
+        onnxruntime.preload_dlls()  # finds the CUDA libraries that pip installed
+
+
 class Session:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, device: str = "cpu") -> None:
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 4
@@ -30,7 +43,10 @@ class Session:
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         options.enable_mem_pattern = False  # it would keep a plan for every length of input
         options.add_session_config_entry("session.force_spinning_stop", "1")  # leave the cores to the next graph
-        self._session = onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
+        providers = [_CUDA, _CPU] if device == "cuda" else [_CPU]
+        self._session = onnxruntime.InferenceSession(str(path), options, providers=providers)
+        if providers[0] not in self._session.get_providers():  # the engine falls back to the CPU without a word
+            raise ModelError("ONNX Runtime could not start on the GPU; check `nvidia-smi`, or use --device cpu")
         self._inputs = [node.name for node in self._session.get_inputs()]
         self._outputs = [node.name for node in self._session.get_outputs()]
 
