@@ -50,5 +50,8 @@ def _listed(values: list[str] | None) -> list[str]:
 
 
 _add(
-    "curriculum", "idiomsmith.lab.experiments.curriculum:Curriculum", "Curriculum learning with RE-GEM, and its rivals."
+    "curriculum",
+    "idiomsmith.lab.experiments.curriculum.experiment:Curriculum",
+    "Curriculum learning with RE-GEM, and its rivals.",
 )
+_add("pie", "idiomsmith.lab.experiments.pie.experiment:Pie", "The PIE paper's six baselines, in both directions.")

@@ -22,7 +22,7 @@ def train(
     device: Annotated[str, Option(help="auto, cpu or cuda.")] = "auto",
 ) -> None:
     """Train a model and export its folder. Run the same command again to resume."""
-    require("train", "torch", "transformers", "peft", "pydantic")
+    require("train", "torch", "transformers", "peft", "pydantic", "tensorboard", "sacrebleu", "rouge_score")
     from idiomsmith.lab.recipe import read_recipe
 
     settings = read_recipe(recipe)  # before the slow imports, so that a mistake shows at once

@@ -21,6 +21,7 @@ class Source(Section):
     )  # of the shuffled training split, so that a later stage can go on where one stopped
     limit: int | None = Field(default=None, gt=0)
     repeat: int = Field(default=1, gt=0)
+    columns: dict[str, str] = {}  # a file's own names for its columns
 
 
 class Lora(Section):
@@ -69,6 +70,7 @@ class Method(Section):
 class Decoding(Section):
     beams: int = Field(default=4, gt=0)
     length_penalty: float = 1.0
+    limit: int | None = Field(default=None, ge=0)  # test lines
     batch_size: int = Field(default=32, gt=0)
 
 

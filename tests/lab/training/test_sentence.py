@@ -92,16 +92,16 @@ def test_a_long_sentence_is_cut_and_still_ends(backbones):
 
 
 @pytest.mark.parametrize("family", ["t5", "bart"])
-def test_it_learns_to_write_the_targets(backbones, tmp_path, family):
-    objective = Sentence(backbones[family], 0.0)
-    examples = [objective.encode(pair) for pair in PAIRS]
+def test_it_learns_to_write_the_targets(toys, tmp_path, family):
+    objective = Sentence(toys[family], 0.0)
+    pairs = [
+        ("Ana [MASK] then", "Ana saw red then"),
+        ("Omar <V> ran <V>", "Omar flew"),
+        ("Mei [MASK]", "Mei sat tight"),
+    ]
+    examples = [objective.encode(pair) for pair in pairs]
     assert not objective.knows_phrase(examples).any()
-    fit(
-        objective,
-        examples * 70,
-        tmp_path,
-        Training(batch_size=4, learning_rate=5e-3, final_rate=0.5, group_by_length=False),
-    )
-    written = objective.generate([source for source, _ in PAIRS], Decoding(beams=2, batch_size=3))
-    assert written == [objective.codec.text(example.target) for example in examples]
+    fit(objective, examples * 100, tmp_path, Training(batch_size=3, learning_rate=1e-2, group_by_length=False))
+    written = objective.generate([source for source, _ in pairs], Decoding(beams=2, batch_size=2))
+    assert written == [target for _, target in pairs]
     assert objective.knows_phrase(examples).all()

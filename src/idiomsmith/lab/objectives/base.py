@@ -10,9 +10,10 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from idiomsmith.errors import TrainingError
-from idiomsmith.lab.corpora.records import Split
+from idiomsmith.lab.corpora.records import Pair, Split
 
 Reader = Callable[[Path, Split], Sequence[Any]]
+OwnReader = Callable[[list[Pair]], Sequence[Any]]
 # On sequences this short, fused attention's backward pass on a CPU costs as much as the rest of the step.
 LOADING = {"dtype": torch.float32, "attn_implementation": "eager"}
 _NO_DIFFICULTY = 'this difficulty is defined for generators and whole-sentence models only; set schedule = "random"'
@@ -22,7 +23,7 @@ class Objective(nn.Module, ABC):
     """A backbone and its heads, with a loss. Examples are whatever `encode` returns; `len` gives their tokens."""
 
     sources: ClassVar[Mapping[str, Reader]]  # by "corpus/task", where the task is the verb that the part then serves
-    own_sources: ClassVar[Mapping[str, Reader]] = {}  # by task; these read a user's file of pairs
+    own_sources: ClassVar[Mapping[str, OwnReader]] = {}  # by task; these make records of a user's pairs
     backbone: Any
 
     @abstractmethod

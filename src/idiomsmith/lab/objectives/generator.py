@@ -26,6 +26,7 @@ class Example:
 
 class Generator(Objective):
     sources = generator_data.SOURCES
+    own_sources = generator_data.OWN_SOURCES
 
     def __init__(self, folder: Path, dropout: float) -> None:
         super().__init__()

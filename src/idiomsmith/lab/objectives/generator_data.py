@@ -4,7 +4,7 @@ from pathlib import Path
 
 from idiomsmith.lab.corpora import examples, magpie, mermaid, pie
 from idiomsmith.lab.corpora.records import Pair, Split
-from idiomsmith.lab.objectives.base import Reader
+from idiomsmith.lab.objectives.base import OwnReader, Reader
 from idiomsmith.lexicon.substitution import substitution
 from idiomsmith.models import prompts
 from idiomsmith.models.prompts import Prompt
@@ -71,4 +71,29 @@ SOURCES: dict[str, Reader] = {
     "lexicon/simplify": lambda _, split: _simplifications(examples.linked(split)),
     "pie/idiomize": lambda data, split: _idiomizations(pie.linked(data, split)),
     "lexicon/idiomize": lambda _, split: _idiomizations(examples.linked(split)),
+}
+
+
+def _phrases(pairs: list[Pair]) -> list[Pair]:
+    return [
+        pair
+        for pair in pairs
+        if all(0 < len(side.split()) <= _LONGEST_PHRASE for side in (pair.context.phrase, pair.plain))
+    ]
+
+
+def _own_simplification(pair: Pair) -> Answered:
+    """With the lexicon's substitutes as hints, where it knows the idiom."""
+    linked = examples.link(pair)
+    pair, hints = (linked.pair, substitution(linked.match, linked.sense).hints) if linked else (pair, ())
+    return prompts.simplify(pair.context, hints), _uncapitalised(pair.plain)
+
+
+OWN_SOURCES: dict[str, OwnReader] = {
+    "fill": lambda pairs: _blanks([pair.context for pair in pairs]),
+    "metaphor": lambda pairs: _metaphors(_phrases(pairs)),
+    "simplify": lambda pairs: [_own_simplification(pair) for pair in _phrases(pairs)],
+    "idiomize": lambda pairs: [
+        (prompts.idiomize(pair.plain_context), _uncapitalised(pair.context.phrase)) for pair in _phrases(pairs)
+    ],
 }

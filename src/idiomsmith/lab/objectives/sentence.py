@@ -11,7 +11,7 @@ from torch.nn.functional import cross_entropy
 from transformers import AutoConfig, AutoModelForSeq2SeqLM, GenerationConfig
 
 from idiomsmith.errors import TrainingError
-from idiomsmith.lab.objectives import packing
+from idiomsmith.lab.objectives import packing, sentence_data
 from idiomsmith.lab.objectives.base import LOADING, Objective, with_dropout
 from idiomsmith.lab.objectives.sentence_text import Example, SentenceCodec
 from idiomsmith.lab.recipe import Decoding
@@ -23,6 +23,9 @@ _BLEU = BLEU(effective_order=True)
 
 class Sentence(Objective):
     """A record is a source and a target. The loss is the mean over the batch's target tokens."""
+
+    sources = sentence_data.SOURCES
+    own_sources = sentence_data.OWN_SOURCES
 
     def __init__(self, folder: Path, dropout: float, max_length: int = 256) -> None:
         super().__init__()
@@ -85,7 +88,8 @@ class Sentence(Objective):
         self.eval()
         encoded, outputs = [self.codec.source(source) for source in sources], [""] * len(sources)
         by_length = sorted(range(len(sources)), key=lambda index: len(encoded[index]))
-        search = {"length_penalty": decoding.length_penalty, "early_stopping": True} if decoding.beams > 1 else {}
+        # Stopping at the first `beams` endings can drop a likelier sentence that is still being written.
+        search = {"length_penalty": decoding.length_penalty, "early_stopping": False} if decoding.beams > 1 else {}
         for at in range(0, len(sources), decoding.batch_size):
             batch = by_length[at : at + decoding.batch_size]
             ids, mask = self.padded([encoded[index] for index in batch])

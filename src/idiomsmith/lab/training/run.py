@@ -9,12 +9,15 @@ from typing import Any
 import torch
 
 from idiomsmith.errors import ModelError, TrainingError
+from idiomsmith.lab.corpora import own
 from idiomsmith.lab.corpora.records import Split
 from idiomsmith.lab.names import choose
 from idiomsmith.lab.objectives.base import Objective
+from idiomsmith.lab.objectives.sentence import Sentence
 from idiomsmith.lab.recipe import Recipe, Source
+from idiomsmith.lab.training import sentence_run
 from idiomsmith.lab.training.adapters import add_lora, load_adapter
-from idiomsmith.lab.training.backbones import quieten
+from idiomsmith.lab.training.backbones import locate, quieten
 from idiomsmith.lab.training.export import export
 from idiomsmith.lab.training.fit import HARMLESS, fit
 from idiomsmith.lab.training.folder import locked
@@ -27,6 +30,7 @@ OBJECTIVES = {
     "generator": "idiomsmith.lab.objectives.generator:Generator",
     "detector": "idiomsmith.lab.objectives.detector:Detector",
     "retriever": "idiomsmith.lab.objectives.retriever:Retriever",
+    "sentence": "idiomsmith.lab.objectives.sentence:Sentence",
 }
 
 
@@ -43,7 +47,7 @@ def train(recipe: Recipe, data: Path, out: Path, device: str = "auto", on_step: 
         for source in recipe.data:
             held_out = _records(kind, source, data, "dev")[: recipe.training.dev_limit]
             dev[f"{source.corpus}/{source.task}"] = [objective.encode(record) for record in held_out]
-        fit(
+        position = fit(
             objective,
             [objective.encode(record) for record in records],
             out,
@@ -55,13 +59,24 @@ def train(recipe: Recipe, data: Path, out: Path, device: str = "auto", on_step: 
             device=device,
             on_step=on_step,
         )
-        if leads:
+        if leads and isinstance(objective, Sentence):
+            sentence_run.export(objective, backbone, out / "model")
+            held_out = [record for source in recipe.data for record in _records(kind, source, data, "test")]
+            if test := held_out[: recipe.decoding.limit]:
+                sentence_run.report_test(objective, test, recipe.decoding, out, position.best_epoch or position.epoch)
+        elif leads:
             export(objective, recipe, backbone, hub, objective.notes(records), out / "model")
     return out / "model"
 
 
 def _records(kind: type[Objective], source: Source, data: Path, split: Split) -> list[Any]:
-    records = list(choose(kind.sources, f"{source.corpus}/{source.task}", "corpus/task")(data, split))
+    if path := own.locate(source.corpus, data):
+        if not kind.own_sources:
+            raise TrainingError(f'{path} can train only part = "generator" or "sentence"; change the part')
+        make = choose(kind.own_sources, source.task, "task")
+        records = list(make(own.pairs(path, split, source.task, source.columns)))
+    else:
+        records = list(choose(kind.sources, f"{source.corpus}/{source.task}", "corpus/task")(data, split))
     random.Random(0).shuffle(records)  # the same subset whatever the run's seed
     return records[source.skip :][: source.limit] * source.repeat if split == "train" else records
 
@@ -82,6 +97,8 @@ def _load(kind: type[Objective], recipe: Recipe) -> tuple[Objective, Path, Hub |
 def _starting_part(recipe: Recipe) -> Part | None:
     if recipe.start_from is None:
         return None
+    if recipe.part == "sentence":
+        raise TrainingError("a whole-sentence model has no start_from; give the earlier model's folder as backbone")
     for part in read_manifest(recipe.start_from):
         if part.name == recipe.part:
             part.verify()
@@ -90,6 +107,8 @@ def _starting_part(recipe: Recipe) -> Part | None:
 
 
 def _backbone(recipe: Recipe, start: Part | None) -> tuple[Path, Hub | None]:
+    if recipe.part == "sentence":
+        return locate(recipe.backbone, recipe.revision), None
     if start and start.hub is None:
         return start.own_backbone, None
     if (folder := Path(recipe.backbone)).is_dir():

@@ -1,0 +1,1 @@
+"""The experiments of Zhou, Zeng, Gong and Bhat (2023)."""

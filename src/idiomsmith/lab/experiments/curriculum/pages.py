@@ -1,0 +1,97 @@
+"""The curriculum report."""
+
+import csv
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from idiomsmith.lab.experiments import outputs
+from idiomsmith.lab.experiments.curriculum import curves
+from idiomsmith.lab.experiments.curriculum.rows import FULL, MATCHED, VANILLA, Row
+from idiomsmith.lab.experiments.report import Heading, Piece, sample_table
+from idiomsmith.lab.experiments.results import Finished
+from idiomsmith.lab.experiments.tables import NOT_RUN, Runs, Table, difference, score_table, show_difference
+from idiomsmith.lab.metrics.base import Metric
+
+RANKING = "difficulty.json"  # the untrained model's difficulty for the first test lines
+_PRINTED = Path(__file__).with_name("paper.tsv")
+_COLUMNS = {
+    "idioms": ("accuracy", "bleu", "phrase-bleu", "rougeL", "phrase-rouge"),
+    "metaphors": ("accuracy", "bleu", "bleu2", "bleu4", "rouge1", "rouge2", "rougeL"),
+}
+_TITLES = {
+    "2": "Table 2. Idioms",
+    "3": "Table 3. Metaphors",
+    "4": "Table 4. Ablations on idioms",
+    "6": "Table 6. Backbones on idioms",
+    "7": "Table 7. Backbones on metaphors",
+    "8": "Table 8. Full data, which we guess means MAGPIE's literal rows too",
+    "figure-2": "The metaphor runs of Figure 2",
+    "control-idioms": "Controls on idioms",
+    "control-metaphors": "Controls on metaphors",
+    "tuning": "Tuning, scored on dev",
+}
+_READING = (
+    "Scores are means over seeds. Brackets are 95% intervals from resampling test lines and seeds; with one seed they "
+    "leave out the spread between runs. The paper's figures are for its own scale, after its first and last epoch. Its "
+    "BLEU and ROUGE lie below doing nothing, so only its accuracy can be compared. SGCL is a reconstruction."
+)
+
+
+def pieces(rows: Sequence[Row], finished: Sequence[Finished], metrics: Mapping[str, Metric]) -> list[Piece]:
+    runs = {row.setup.name: [run for run in finished if run.name == row.setup.name] for row in rows}
+    found: list[Piece] = [f"Scale: {finished[0].scale}. {_READING}", _verdict(runs, metrics), Heading("Tables")]
+    for table, title in _TITLES.items():
+        own = [row for row in rows if row.table == table]
+        methods = {row.method: runs[row.setup.name] for row in own}
+        if any(methods.values()):
+            found += _tables(table, title, methods, {name: metrics[name] for name in _COLUMNS[own[0].setup.task]})
+        else:
+            found.append(f"{title}: {NOT_RUN}.")
+    found += [curves.costs(runs), *curves.charts(runs)]
+    for task, (table, number) in {"idioms": ("2", 9), "metaphors": ("3", 10)}.items():
+        methods = {row.method: runs[row.setup.name] for row in rows if row.table == table}
+        if any(methods.values()):
+            found += [Heading(f"Samples of {task}, as in Table {number}"), *_samples(methods)]
+    return found
+
+
+def _verdict(runs: Mapping[str, Runs], metrics: Mapping[str, Metric]) -> Table:
+    lines = []
+    for task in _COLUMNS:
+        for rival in (VANILLA, MATCHED, "sgcl-fixed"):
+            ours, theirs = runs[f"{task}/{FULL}"], runs[f"{task}/{rival}"]
+            if not (ours and theirs):
+                lines.append([task, rival, "", NOT_RUN, "", ""])
+                continue
+            accuracy, bleu = (difference(ours, theirs, name, metrics[name]) for name in ("accuracy", "bleu"))
+            low, high = accuracy.interval
+            reading = "RE-GEM is better" if low > 0 else "RE-GEM is worse" if high < 0 else "inconclusive"
+            seeds = f"{len(ours)} and {len(theirs)}"
+            lines.append([task, rival, seeds, show_difference(accuracy), show_difference(bleu), reading])
+    header = ["task", "rival", "seeds", "accuracy", "bleu", "by accuracy"]
+    note = f"A paired bootstrap. {MATCHED} computes as many gradients as RE-GEM."
+    return Table("The full method less its rival, after the last epoch", header, lines, note)
+
+
+def _tables(table: str, title: str, methods: Mapping[str, Runs], metrics: Mapping[str, Metric]) -> Iterator[Table]:
+    first = next(runs[0] for runs in methods.values() if runs)
+    last, lines = max(first.metrics), len(outputs.lines(first.folder, "source"))
+    note = f"{first.training().get('examples', 0):,} training and {lines:,} held-out sentences."
+    yield score_table(f"{title}, after epoch 1", methods, metrics, _printed(table, "first"), 1, note)
+    if last > 1:
+        yield score_table(f"{title}, after epoch {last}", methods, metrics, _printed(table, "last"))
+
+
+def _printed(table: str, epoch: str) -> dict[str, dict[str, float]]:
+    with _PRINTED.open(encoding="utf-8", newline="") as file:
+        rows = [row for row in csv.DictReader(file, delimiter="\t") if (row["table"], row["epoch"]) == (table, epoch)]
+    return {row["method"]: {name: float(it) for name, it in list(row.items())[3:] if it != "-"} for row in rows}
+
+
+def _samples(methods: Mapping[str, Runs]) -> Iterator[Table]:
+    """The middle line of each third, by the untrained model's difficulty, and so not chosen for any method."""
+    scores = json.loads((next(runs[0] for runs in methods.values() if runs).folder / RANKING).read_bytes())
+    ranked = sorted(range(len(scores)), key=scores.__getitem__)
+    for sixths, level in ((1, "Easy"), (3, "Medium"), (5, "Hard")):
+        yield sample_table(level, methods, ranked[len(ranked) * sixths // 6])
