@@ -64,6 +64,7 @@ def test_own_pairs_and_an_own_method_with_the_rest_marked_as_not_run(cli, tmp_pa
         ("short", 7)
     ]
     assert "idioms/short\tseed 7\tfinished" in cli(*command, "--seed", "7", "--list").out
+    assert "other idioms settings" in cli(*command, "--method", "vanilla", "--set", "idioms.epochs=2").err
     tables = cli(*command, "--markdown").out
     assert "| short | 1 |" in tables and "| vanilla | not run | (paper 18) |" in tables
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import torch
 
+from idiomsmith.errors import TrainingError
 from idiomsmith.lab.experiments import outputs
 from idiomsmith.lab.experiments.curriculum import pages, rows, toy
 from idiomsmith.lab.experiments.curriculum.data import Sentences
@@ -14,7 +15,7 @@ from idiomsmith.lab.experiments.curriculum.rows import VANILLA, Setup
 from idiomsmith.lab.experiments.curriculum.scale import SCALES, Scale
 from idiomsmith.lab.experiments.experiment import Experiment, Request
 from idiomsmith.lab.experiments.report import Piece
-from idiomsmith.lab.experiments.results import Finished, Metrics
+from idiomsmith.lab.experiments.results import Finished, Metrics, all_finished
 from idiomsmith.lab.experiments.runner import Run, run_folder
 from idiomsmith.lab.metrics.settings import Settings
 from idiomsmith.lab.metrics.table import load_metrics
@@ -37,7 +38,7 @@ class Curriculum(Experiment):
     def __init__(self, request: Request) -> None:
         super().__init__(request)
         self.scale = request.settings(Scale, SCALES, "docs/curriculum.md lists the settings")
-        self.metrics = load_metrics(METRICS, Settings())
+        self.metrics = load_metrics(METRICS, Settings(resamples=self.scale.resamples))
         self.rows = list(rows.rows(self.scale))
 
     @cached_property
@@ -93,6 +94,7 @@ class Curriculum(Experiment):
     def _perform(self, setup: Setup, seed: int, folder: Path) -> dict[int, Metrics]:
         request, scale, sentences = self.request, self.scale, self.sentences[setup.task]
         training, team = self._training(setup, seed), join(request.device)
+        self._check_comparable(setup)
         records = sentences.of("train", setup.literal_too)
         held_out = sentences.of("dev" if setup.tuning else "test")[: scale.decoding.limit or None]
         name = scale.backbones.get(setup.backbone, setup.backbone)
@@ -123,6 +125,17 @@ class Curriculum(Experiment):
         with untrained.autocast():
             write_and_score(objective, held_out, scale.decoding, folder, last)
         return {epoch: outputs.scores(folder, epoch, self.metrics) for epoch in (1, last)}
+
+    def _check_comparable(self, setup: Setup) -> None:
+        """The runs that share a table must have had the same sentences and epochs."""
+        sentences = self.sentences[setup.task]
+        own = [sentences.task.model_dump(exclude_defaults=True), sentences.hashes]
+        for run in all_finished(self.request.out, self.request.scale):
+            alike = run.name.partition("/")[0] == setup.name.partition("/")[0]
+            if alike and [run.settings["task"], run.settings["data_sha256"]] != own:
+                raise TrainingError(
+                    f"{run.folder} was run with other {setup.task} settings or data; choose a new --out"
+                )
 
     def _backbone(self, name: str) -> Path:
         backbones.quieten()

@@ -29,6 +29,7 @@ class Scale(Section):
     rates: dict[str, float] = Field(default_factory=dict)  # the learning rate, for a label that needs its own
     probes: int = Field(ge=0)  # of forgetting, in each epoch
     probe_size: int = Field(gt=0)  # examples in each third
+    resamples: int = Field(default=1000, gt=0)  # of the bootstrap
     idioms: Task
     metaphors: Task
     training: Training = Training()
