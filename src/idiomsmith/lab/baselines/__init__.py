@@ -1,0 +1,1 @@
+"""The six baselines of the PIE paper."""

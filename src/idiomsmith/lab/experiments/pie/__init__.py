@@ -1,0 +1,1 @@
+"""The experiments of the PIE paper (Zhou, Gong and Bhat 2021)."""
