@@ -35,7 +35,9 @@ def costs(runs: Mapping[str, Runs]) -> Table:
             facts = own[0].training()
             epochs = [line for line in facts["log"] if "left_out" in line]
             seen = (f"{100 * (1 - line['left_out'] / facts['examples']):.0f}" for line in epochs)
-            agreement = next((line["rank_agreement"] for line in facts["log"] if "rank_agreement" in line), {})
+            agreement: dict[str, float] = next(
+                (line["rank_agreement"] for line in facts["log"] if "rank_agreement" in line), {}
+            )
             ranks = ", ".join(f"{value:.2f}" for value in agreement.values())
             hardware = "{device}, {threads} threads".format(**facts["hardware"])
             lines.append(
