@@ -43,7 +43,8 @@ def test_the_loss_and_gradient_are_those_of_a_padded_batch(backbones, pegasus, f
     ours, theirs = objective(batch), reference(objective, batch).loss
     assert ours.item() == pytest.approx(theirs.item(), rel=1e-5)
     ours, theirs = (
-        torch.autograd.grad(loss, [it for it in objective.parameters() if it.requires_grad]) for loss in (ours, theirs)
+        torch.autograd.grad(loss, [it for it in objective.parameters() if it.requires_grad], materialize_grads=True)
+        for loss in (ours, theirs)
     )
     assert all(torch.allclose(a, b, atol=1e-4, rtol=1e-3) for a, b in zip(ours, theirs, strict=True))
 
