@@ -141,7 +141,7 @@ def main():
         if arguments.engine == "torch":
             from reference import TorchBundle
 
-            api.Bundle = lambda folders: TorchBundle(folders, Path(scratch))
+            api.Bundle = lambda folders, _: TorchBundle(folders, Path(scratch))
         smith = Idiomsmith(arguments.model)
         for verb in arguments.verbs:
             score, read = TASKS[verb]

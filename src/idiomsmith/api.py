@@ -27,13 +27,14 @@ class Idiomsmith:
 
     `model` is a folder from `idiomsmith train`, or several; the shipped models serve whatever they do not.
     `lexicon` is a TOML file of entries, or several, laid over the built-in ones.
+    `device` is "cpu" or "cuda"; the latter needs the package onnxruntime-gpu.
 
     For the rewriting verbs, `top` is the number of candidates in an edit, the chosen one included; an edit that
     scores under `min_score` is not made; and `always` makes a sentence's best edit even so.
     """
 
-    def __init__(self, model: Paths = None, lexicon: Paths = None) -> None:
-        self._resources = Resources(Lexicon.load(_paths(lexicon)), Bundle(_paths(model)))
+    def __init__(self, model: Paths = None, lexicon: Paths = None, device: str = "cpu") -> None:
+        self._resources = Resources(Lexicon.load(_paths(lexicon)), Bundle(_paths(model), device))
 
     @property
     def lexicon(self) -> Lexicon:
@@ -106,10 +107,10 @@ class Idiomsmith:
 
     def download(self) -> None:
         """Fetch and convert everything now, so that no later call needs a network."""
-        parts = self._resources.models.parts
-        model_cache.announce(parts)
-        for part in parts:
-            model_cache.prepare(part)
+        models = self._resources.models
+        model_cache.announce(models.parts, models.device)
+        for part in models.parts:
+            model_cache.prepare(part, models.device)
         _ = self._resources.index
 
 
@@ -147,4 +148,5 @@ def _min_score(given: float | None, usual: float) -> float:
 
 
 def _options(top: int, min_score: float | None, usual: float, always: bool, usual_marked: float = 0.0) -> Options:
-    return Options(_top(top), _min_score(min_score, usual), always, _min_score(min_score, usual_marked))
+    least, marked, blank = (_min_score(min_score, default) for default in (usual, usual_marked, fill.MIN_SCORE))
+    return Options(_top(top), least, always, marked, blank)

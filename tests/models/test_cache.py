@@ -53,7 +53,7 @@ def test_no_network_on_first_use(cli, hub_model, monkeypatch):
 
 
 def test_an_interrupted_conversion_leaves_nothing_behind(model, empty_cache, monkeypatch):
-    def interrupted(part, backbone, target):
+    def interrupted(part, backbone, target, int8):
         target.mkdir()
         raise KeyboardInterrupt
 

@@ -8,6 +8,7 @@ import torch
 from idiomsmith.lab.training import run
 from idiomsmith.models import cache, prompts
 from idiomsmith.models.encoders import Detector
+from idiomsmith.models.engine.graph import quantise
 from idiomsmith.models.generator import Generator
 from idiomsmith.models.manifest import read_manifest
 from idiomsmith.text.context import Context
@@ -33,6 +34,31 @@ def test_generator_scores(backbones, data, tmp_path, monkeypatch, family, lora):
     with torch.no_grad():
         expected = -model.answer_losses([model.encode((prompt, phrase)) for phrase in PHRASES])
     assert Generator(folder).score(prompt, PHRASES) == pytest.approx(expected.tolist(), rel=0.02, abs=0.1)
+
+
+@pytest.mark.parametrize("family", ["t5", "bart"])
+def test_the_graphs_for_a_gpu_are_exact(backbones, data, tmp_path, monkeypatch, family):
+    model, folder = trained(tiny.recipe(backbones[family]), data, tmp_path / "run", monkeypatch)
+    unquantised = cache.prepare(read_manifest(tmp_path / "run/model")[0], "cuda")
+    prompt = prompts.fill(CONTEXT)
+    with torch.no_grad():
+        expected = -model.answer_losses([model.encode((prompt, phrase)) for phrase in PHRASES])
+    assert unquantised != folder
+    assert Generator(unquantised).score(prompt, PHRASES) == pytest.approx(expected.tolist(), abs=1e-3)
+
+
+def test_no_pair_of_products_overflows_16_bits():
+    matrix = np.random.default_rng(0).uniform(-1, 1, (200, 33)).astype(np.float32)
+    values, scales = quantise(matrix)
+    assert 255 * np.abs(values[:, :32].astype(int).reshape(200, 16, 2).sum(2)).max() < 2**15
+    assert values * scales[:, None] == pytest.approx(matrix, abs=0.008)
+
+
+def test_a_missing_gpu_is_named(cli, monkeypatch):
+    monkeypatch.setattr("onnxruntime.get_available_providers", lambda: ["CPUExecutionProvider"])
+    ran = cli("find", "--device", "cuda", "Break a leg!")
+    assert (ran.status, ran.err.count("\n")) == (2, 1)
+    assert "onnxruntime-gpu" in ran.err
 
 
 @pytest.mark.parametrize("lora", [None, {"rank": 2, "alpha": 8}], ids=["all weights", "lora"])

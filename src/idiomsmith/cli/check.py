@@ -44,12 +44,13 @@ def check(
     config: o.Config = None,
     model: o.Models = None,
     lexicon: o.Lexicons = None,
+    device: o.DeviceOption = o.Device.cpu,
 ) -> None:
     """Report the idioms in text, Markdown, HTML and subtitle files. Exits with 1 if there are any."""
     if json and format not in (None, Format.json):
         raise InputError(f"both --json and --format {format} were given; give one")
     describe = _FORMATS[Format.json if json else format or Format.text]
-    editors, options = Editors(config, model, lexicon), given({"level": level, "min_score": min_score})
+    editors, options = Editors(config, model, lexicon, device), given({"level": level, "min_score": min_score})
     files = list(_files(paths or [Path()], editors))
     found = failed = 0
     for path in files:

@@ -52,7 +52,9 @@ class Editing:
             return
         is_stored = not job.streams and bool(self.diff or self.write or job.output)
         options["quotes"] = not is_stored if self.quotes is None else self.quotes
-        editor = Editors(self.config, job.models, job.lexicons).editor(job.file.parent if job.file else None)
+        editor = Editors(self.config, job.models, job.lexicons, job.device).editor(
+            job.file.parent if job.file else None
+        )
         editor.simplify("a", **options)  # refuses bad options once, not on every line
         if job.streams:
             streams.run(job, lambda item, place: self._item(editor, item, place, options))

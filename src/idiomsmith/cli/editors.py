@@ -10,7 +10,10 @@ if TYPE_CHECKING:
 
 
 class Editors:
-    def __init__(self, config: Path | None, models: list[Path] | None, lexicons: list[Path] | None) -> None:
+    def __init__(
+        self, config: Path | None, models: list[Path] | None, lexicons: list[Path] | None, device: str
+    ) -> None:
+        self._device = device
         self._config, self._models, self._lexicons = config, models, lexicons or []
         self._settings: dict[Path | None, Settings] = {}
         self._smiths: dict[tuple[Path, ...], Idiomsmith] = {}
@@ -32,7 +35,9 @@ class Editors:
         from idiomsmith.editor import Editor
 
         if settings.lexicons not in self._smiths:
-            self._smiths[settings.lexicons] = Idiomsmith(self._models, [*settings.lexicons, *self._lexicons])
+            self._smiths[settings.lexicons] = Idiomsmith(
+                self._models, [*settings.lexicons, *self._lexicons], self._device
+            )
         if settings not in self._editors:
             self._editors[settings] = Editor(settings, self._smiths[settings.lexicons])
         return self._editors[settings]

@@ -24,6 +24,7 @@ class Job:
     json: bool
     models: list[Path] | None
     lexicons: list[Path] | None
+    device: str
 
     def __post_init__(self) -> None:
         if self.text is not None and self.file is not None:

@@ -11,12 +11,14 @@ app = Typer(help="Download, locate or clear the models.", rich_markup_mode=None)
 
 
 @app.command()
-def download(model: options.Models = None, lexicon: options.Lexicons = None) -> None:
+def download(
+    model: options.Models = None, lexicon: options.Lexicons = None, device: options.DeviceOption = options.Device.cpu
+) -> None:
     """Fetch and convert every model now, so that later runs need no network."""
     from idiomsmith.api import Idiomsmith
     from idiomsmith.models.cache import cache_folder
 
-    Idiomsmith(model, lexicon).download()
+    Idiomsmith(model, lexicon, device).download()
     logger.info("The models are ready in %s", cache_folder())
 
 

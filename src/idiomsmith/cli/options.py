@@ -12,6 +12,11 @@ class Level(StrEnum):
     all = "all"
 
 
+class Device(StrEnum):
+    cpu = "cpu"
+    cuda = "cuda"
+
+
 class Syntax(StrEnum):
     text = "text"
     markdown = "markdown"
@@ -52,6 +57,7 @@ LevelOption = Annotated[
 Models = Annotated[
     list[Path] | None, Option("--model", metavar="DIR", help="A model folder from `idiomsmith train`. Repeatable.")
 ]
+DeviceOption = Annotated[Device, Option("--device", help="cuda needs the package onnxruntime-gpu.")]
 Lexicons = Annotated[
     list[Path] | None, Option("--lexicon", metavar="FILE", help="Add or override entries. Repeatable.")
 ]

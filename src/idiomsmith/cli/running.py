@@ -17,7 +17,7 @@ def run(job: Job, **options: Any) -> None:
 
     from idiomsmith.api import Idiomsmith
 
-    method = partial(getattr(Idiomsmith(job.models, job.lexicons), job.verb), **given(options))
+    method = partial(getattr(Idiomsmith(job.models, job.lexicons, job.device), job.verb), **given(options))
     method("")  # refuses bad options once, not on every line
 
     def process(item: str, place: str = "") -> Findings | Rewrite:

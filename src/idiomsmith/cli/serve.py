@@ -19,6 +19,7 @@ def serve(
     browser: Annotated[bool, Option(help="Open the page in a browser, when run from a terminal.")] = True,
     model: options.Models = None,
     lexicon: options.Lexicons = None,
+    device: options.DeviceOption = options.Device.cpu,
 ) -> None:
     """Serve the web page and the HTTP API."""
     require("web", "fastapi", "uvicorn")
@@ -27,7 +28,7 @@ def serve(
     from idiomsmith.web.app import create_app
 
     with server.listen(host, port) as listener:  # before the models load, so that a busy port shows at once
-        smith = Idiomsmith(model, lexicon)
+        smith = Idiomsmith(model, lexicon, device)
         logger.info("Loading the models")
         server.warm_up(smith)
         app = create_app(smith)

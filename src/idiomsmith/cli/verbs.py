@@ -24,9 +24,10 @@ def find(
     top: o.Top = None,
     model: o.Models = None,
     lexicon: o.Lexicons = None,
+    device: o.DeviceOption = o.Device.cpu,
 ) -> None:
     """List the idioms in a text that are meant figuratively."""
-    job = Job("find", text, file, lines, column, into, output, json, model, lexicon)
+    job = Job("find", text, file, lines, column, into, output, json, model, lexicon, device)
     run(job, all=all, level=level, min_score=min_score)
 
 
@@ -45,9 +46,10 @@ def explain(
     top: o.Top = None,
     model: o.Models = None,
     lexicon: o.Lexicons = None,
+    device: o.DeviceOption = o.Device.cpu,
 ) -> None:
     """Say what an idiom means, or what each idiom of a sentence means there."""
-    job = Job("explain", text, file, lines, column, into, output, json, model, lexicon)
+    job = Job("explain", text, file, lines, column, into, output, json, model, lexicon, device)
     run(job, meaning=meaning, all=all, level=level, min_score=min_score, top=top)
 
 
@@ -77,9 +79,10 @@ def simplify(
     top: o.Top = None,
     model: o.Models = None,
     lexicon: o.Lexicons = None,
+    device: o.DeviceOption = o.Device.cpu,
 ) -> None:
     """Rewrite idioms in plain words."""
-    job = Job("simplify", text, file, lines, column, into, output, json, model, lexicon)
+    job = Job("simplify", text, file, lines, column, into, output, json, model, lexicon, device)
     editing = Editing(job, diff, write, quotes, syntax, config)
     editing.run(gloss=gloss, level=level, always=always, min_score=min_score, top=top)
 
@@ -105,7 +108,8 @@ def suggest(
     top: o.Top = None,
     model: o.Models = None,
     lexicon: o.Lexicons = None,
+    device: o.DeviceOption = o.Device.cpu,
 ) -> None:
     """Serves each of `SUGGESTING`, which take the same flags."""
-    job = Job(str(context.info_name), text, file, lines, column, into, output, json, model, lexicon)
+    job = Job(str(context.info_name), text, file, lines, column, into, output, json, model, lexicon, device)
     run(job, always=always, min_score=min_score, top=top)

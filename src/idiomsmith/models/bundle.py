@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from idiomsmith.errors import IdiomsmithError, ModelError
+from idiomsmith.errors import IdiomsmithError, InputError, ModelError
 from idiomsmith.models import cache
 from idiomsmith.models.manifest import SHIPPED, Part, read_manifest
 
@@ -17,7 +17,14 @@ Network = TypeVar("Network")
 
 
 class Bundle:
-    def __init__(self, folders: Iterable[Path] = ()) -> None:
+    def __init__(self, folders: Iterable[Path] = (), device: str = "cpu") -> None:
+        if device not in ("cpu", "cuda"):
+            raise InputError(f"device is {device!r}; use 'cpu' or 'cuda'")
+        if device != "cpu":
+            from idiomsmith.models.engine.session import check_device
+
+            check_device(device)
+        self.device = device
         own = [part for folder in folders for part in read_manifest(folder)]
         for part in own:
             part.verify()
@@ -48,13 +55,13 @@ class Bundle:
                 return part
         raise ModelError(f"no {name} serves `{verb}`, so this installation is incomplete; install idiomsmith again")
 
-    def _load(self, part: Part, kind: Callable[[Path], Network]) -> Network:
+    def _load(self, part: Part, kind: Callable[[Path, str], Network]) -> Network:
         with self._lock:
             if part not in self._loaded:
-                cache.announce([part])
-                folder = cache.prepare(part)
+                cache.announce([part], self.device)
+                folder = cache.prepare(part, self.device)
                 try:
-                    self._loaded[part] = kind(folder)
+                    self._loaded[part] = kind(folder, self.device)
                 except IdiomsmithError:
                     raise
                 except Exception as error:  # the engine and the tokenizer raise plain `Exception`s

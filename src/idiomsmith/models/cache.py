@@ -18,7 +18,7 @@ from idiomsmith.models.hub import backbone_folder, is_fetched
 from idiomsmith.models.manifest import PART_NAMES, Part
 
 logger = logging.getLogger("idiomsmith")
-_ENGINE_VERSION = 1  # raise it when the graphs change
+_ENGINE_VERSION = 2  # raise it when the graphs change
 _OURS = re.compile(rf"\.?({'|'.join(PART_NAMES)})-[0-9a-f]{{16}}(\..*)?")
 
 
@@ -26,16 +26,15 @@ def cache_folder() -> Path:
     return Path(os.environ.get("IDIOMSMITH_CACHE") or user_cache_path("idiomsmith"))
 
 
-def _converted_folder(part: Part) -> Path:
-    identity = json.dumps(
-        [_ENGINE_VERSION, part.files, part.lora_scale, part.hub and part.hub.revision], sort_keys=True
-    )
+def _converted_folder(part: Part, device: str) -> Path:
+    facts = [_ENGINE_VERSION, part.files, part.lora_scale, part.hub and part.hub.revision]
+    identity = json.dumps(facts if device == "cpu" else [*facts, device], sort_keys=True)
     return cache_folder() / f"{part.name}-{hashlib.sha256(identity.encode()).hexdigest()[:16]}"
 
 
-def announce(parts: Iterable[Part]) -> None:
+def announce(parts: Iterable[Part], device: str = "cpu") -> None:
     """State the size of what preparing these parts will download."""
-    hubs = {part.hub for part in parts if part.hub and not _converted_folder(part).is_dir()}
+    hubs = {part.hub for part in parts if part.hub and not _converted_folder(part, device).is_dir()}
     if missing := sorted((hub for hub in hubs if not is_fetched(hub)), key=lambda hub: hub.size):
         names = " and ".join(hub.repository for hub in missing)
         logger.info(
@@ -43,17 +42,17 @@ def announce(parts: Iterable[Part]) -> None:
         )
 
 
-def prepare(part: Part) -> Path:
-    """The part's converted folder, which appears whole or not at all."""
+def prepare(part: Part, device: str = "cpu") -> Path:
+    """The part's converted folder, which appears whole or not at all. A GPU gets fp32: the int8 products need a CPU."""
     part.verify()
-    folder = _converted_folder(part)
+    folder = _converted_folder(part, device)
     if folder.is_dir():
         return folder
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with _lock(folder):
             if not folder.is_dir():
-                _convert(part, folder)
+                _convert(part, folder, int8=device == "cpu")
     except OSError as error:
         raise ModelError(
             f"cannot write to {folder.parent} ({error.strerror}); set IDIOMSMITH_CACHE to a writable folder with space"
@@ -71,15 +70,15 @@ def _lock(folder: Path) -> FileLock:
     return lock
 
 
-def _convert(part: Part, folder: Path) -> None:
+def _convert(part: Part, folder: Path, int8: bool) -> None:
     from idiomsmith.models.engine.convert import convert
 
     for stale in folder.parent.glob(f".{folder.name}.*"):  # left by a process that was killed
         shutil.rmtree(stale, ignore_errors=True)
     backbone = backbone_folder(part)
-    logger.info("Converting the %s to int8, once", part.name)
+    logger.info("Converting the %s to %s, once", part.name, "int8" if int8 else "fp32")
     with staged(folder) as draft:
-        convert(part, backbone, draft)
+        convert(part, backbone, draft, int8)
 
 
 def clear() -> int:

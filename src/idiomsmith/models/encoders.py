@@ -16,10 +16,10 @@ from idiomsmith.text.context import Context
 
 
 class _Encoder:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, device: str = "cpu") -> None:
         self.folder = folder
         self._codec = ReadingCodec(load_tokenizer(folder / "tokenizer.json"))
-        self._session = Session(folder / "encoder.onnx")
+        self._session = Session(folder / "encoder.onnx", device)
         with np.load(folder / "head.npz") as head:
             self._weight, self._bias = head["weight"], head["bias"]
 

@@ -30,10 +30,11 @@ class Choices:
 
 
 class Generator:
-    def __init__(self, folder: FilePath) -> None:
+    def __init__(self, folder: FilePath, device: str = "cpu") -> None:
         family = json.loads((folder / "config.json").read_bytes())["model_type"]
         self._codec = PromptCodec(load_tokenizer(folder / "tokenizer.json"), family)
-        self._encoder, self._decoder = Session(folder / "encoder.onnx"), Session(folder / "decoder.onnx")
+        self._encoder, self._decoder = (Session(folder / f"{name}.onnx", device) for name in ("encoder", "decoder"))
+        self._encode = lru_cache(maxsize=1)(lambda prompt: self._encoder.encode(self._codec.source(prompt)))
         self._opening = tuple(self._codec.answer_opening)
 
     def score(self, prompt: Prompt, phrases: Sequence[str]) -> list[float]:
@@ -81,4 +82,4 @@ class Generator:
         return [(phrase, total) for total, phrase in sorted(finished, reverse=True)]
 
     def _tree(self, prompt: Prompt) -> Tree:
-        return Tree(self._decoder, self._encoder.encode(self._codec.source(prompt)))
+        return Tree(self._decoder, self._encode(prompt))

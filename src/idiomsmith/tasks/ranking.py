@@ -19,6 +19,7 @@ class Options:
     min_score: float
     always: bool
     min_score_marked: float = 0.0  # for words that the user chose, who would rather see an attempt
+    min_score_blank: float = 0.0
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Merging a part's adapter into its backbone, and writing the result as int8 graphs."""
+"""Merging a part's adapter into its backbone, and writing the result as graphs."""
 
 import json
 import shutil
@@ -16,13 +16,13 @@ from idiomsmith.models.manifest import Part
 FAMILIES = {"t5": t5.build, "bart": bart.build, "bert": bert.build}
 
 
-def convert(part: Part, backbone: Path, target: Path) -> None:
+def convert(part: Part, backbone: Path, target: Path, int8: bool) -> None:
     """Fill `target` with everything that running the part needs."""
     try:
         config = json.loads((backbone / "config.json").read_bytes())
         adapter = load_file(part.adapter)
         graphs = FAMILIES[config["model_type"]](
-            config, Weights(backbone / "model.safetensors", adapter, part.lora_scale)
+            config, Weights(backbone / "model.safetensors", adapter, part.lora_scale, int8)
         )
     except (KeyError, ValueError, SafetensorError) as error:
         raise ModelError(

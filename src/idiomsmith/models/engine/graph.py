@@ -13,8 +13,12 @@ FLOAT, INT = onnx.TensorProto.FLOAT, onnx.TensorProto.INT64
 
 
 def quantise(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """int8 values, and a scale for each row."""
-    scales = np.maximum(np.abs(matrix).max(axis=1), 1e-12) / 127
+    """int8 values, and a scale for each row.
+
+    An x86 CPU without VNNI adds neighbouring products in 16 bits, so each pair of neighbours must fit int8 too.
+    """
+    pairs = matrix[:, :-1:2] + matrix[:, 1::2]
+    scales = np.maximum(np.abs(matrix).max(axis=1), np.abs(pairs).max(axis=1, initial=1e-12)) / 127
     return np.rint(matrix / scales[:, None]).astype(np.int8), scales.astype(np.float32)
 
 
@@ -44,15 +48,26 @@ class Graph:
         return name
 
     def embed(self, ids: str, table: str) -> str:
+        if not self.weights.int8:
+            return self.op("Gather", self.weights[table], ids)
         values, scales = quantise(self.weights[table])
         return self.op(
             "Mul", self.op("Cast", self.op("Gather", values, ids), to=FLOAT), self.op("Gather", scales[:, None], ids)
         )
 
     def project(self, x: str, *layers: str, positive: bool = False) -> list[str]:
-        """`x` through each of some linear layers.
+        """`x` through each of some linear layers."""
+        if self.weights.int8:
+            products = self._int8_products(x, layers, positive)
+        else:
+            products = [self.op("MatMul", x, self.weights[f"{layer}.weight"].T) for layer in layers]
+        return [
+            self.op("Add", y, self.weights[f"{layer}.bias"]) if f"{layer}.bias" in self.weights else y
+            for layer, y in zip(layers, products, strict=True)
+        ]
 
-        Each token is quantised by its own largest value: one token's outlier then costs the others no precision,
+    def _int8_products(self, x: str, layers: tuple[str, ...], positive: bool) -> list[str]:
+        """Each token is quantised by its own largest value: one token's outlier then costs the others no precision,
         and a token's result does not depend on what is computed beside it.
         """
         largest = self.op("Max", self.op("ReduceMax", x if positive else self.op("Abs", x), [-1]), 1e-12)
@@ -62,8 +77,7 @@ class Graph:
         for layer in layers:
             values, scales = quantise(self.weights[f"{layer}.weight"])
             product = self.op("MatMulIntegerToFloat", small, values.T, step, scales, zero, domain="com.microsoft")
-            y = self.op("Mul", product, largest)
-            results.append(self.op("Add", y, self.weights[f"{layer}.bias"]) if f"{layer}.bias" in self.weights else y)
+            results.append(self.op("Mul", product, largest))
         return results
 
     def linear(self, x: str, layer: str, positive: bool = False) -> str:

@@ -8,7 +8,8 @@ from safetensors import safe_open
 
 
 class Weights:
-    def __init__(self, backbone: Path, adapter: dict[str, np.ndarray], lora_scale: float) -> None:
+    def __init__(self, backbone: Path, adapter: dict[str, np.ndarray], lora_scale: float, int8: bool) -> None:
+        self.int8 = int8  # how a graph is to store them
         self._file = safe_open(backbone, "numpy")
         self._names = {_usual_name(name): name for name in self._file.keys()}  # noqa: SIM118 - not a dict
         self._adapter, self._lora_scale = adapter, lora_scale
