@@ -35,3 +35,21 @@ def offered(idiom, phrase):
 )
 def test_tense_negation_and_people_are_kept(idiom, phrase, expected):
     assert offered(idiom, phrase) == expected
+
+
+@pytest.mark.parametrize(
+    ("headword", "role", "text", "doubtful"),
+    [
+        ("a stone's throw", "modifier", "It is |close to| the park.", True),
+        ("a stone's throw", "modifier", "It is |close|.", False),
+        ("see eye to eye", "verb", "We |agree| to meet.", True),
+        ("see eye to eye", "verb", "We |agree| on money.", False),
+        ("beat around the bush", "verb", "Don't |avoid| the topic.", True),
+        ("keep an eye on", "verb", "We |watch| the shop.", False),
+        ("take stock", "verb", "We take |a look|.", True),
+    ],
+)
+def test_a_wording_must_join_the_words_around_it(headword, role, text, doubtful):
+    sense = Sense("a meaning", ("x",), examples=(f"They [{headword}|x].",))
+    found = insertions(Entry((headword,), (sense,), role), sense, Context(*text.split("|")))
+    assert {insertion.doubtful for insertion in found} == {doubtful}

@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from idiomsmith.lexicon.entries import Entry, Sense
+from idiomsmith.lexicon.entries import Entry, Sense, twins
 from idiomsmith.lexicon.matcher import Matcher
 from idiomsmith.lexicon.rendering import has_object_slot
 from idiomsmith.lexicon.shapes import shapes
 from idiomsmith.lexicon.wordings import wordings
 from idiomsmith.text import grammar
 from idiomsmith.text.context import Context
-from idiomsmith.text.inflection import FORMS, agrees, forms_after, governor, narrow, verb_forms
+from idiomsmith.text.frames import frame
+from idiomsmith.text.inflection import FORMS, agrees, forms_after, governor, narrow, verb_forms, verb_lemmas
 from idiomsmith.text.tokens import tokenise, words
 
 Fillers = list[tuple[str, str]]
@@ -20,7 +21,7 @@ Fillers = list[tuple[str, str]]
 class Insertion:
     phrase: str
     listed: bool  # the plain phrase is one of the sense's substitutes
-    doubtful: bool  # it guesses at a person, or may lose or double a negation
+    doubtful: bool  # it guesses at a person, may lose or double a negation, or does not join the words around it
 
 
 def insertions(entry: Entry, sense: Sense, context: Context) -> Iterator[Insertion]:
@@ -44,7 +45,25 @@ def insertions(entry: Entry, sense: Sense, context: Context) -> Iterator[Inserti
         for phrase in dict.fromkeys(wordings(entry.patterns[0], entry.role, forms, fillers)):
             whole = f"{prefix} {phrase}".lstrip()
             if words(whole) != own and (entry.role != "verb" or agrees(phrase.split()[0], governing)):
-                yield Insertion(whole, listed, doubtful)
+                yield Insertion(whole, listed, doubtful or _misfits(entry, sense, context, words(whole)))
+
+
+def _misfits(entry: Entry, sense: Sense, context: Context, new: list[str]) -> bool:
+    old, previous = words(context.phrase), "".join(words(context.left[-40:])[-1:])
+    if not old:
+        return False
+    follows = frame(context)
+    if old[-1] in grammar.PREPOSITIONS - grammar.PARTICLES and new[-1] not in grammar.PREPOSITIONS:
+        return follows != "nothing"  # `[close to] the river` is not `a stone's throw the river`
+    repeats = not {previous, *verb_lemmas(previous)}.isdisjoint([*new, *verb_lemmas(new[0])])
+    if repeats and previous not in grammar.FUNCTION_WORDS and previous.isalpha():
+        return True
+    if previous in grammar.ARTICLES and new[0] in grammar.DETERMINERS | grammar.PREPOSITIONS:
+        return True
+    if entry.role != "verb" or follows not in ("object", "infinitive", "that") or not sense.examples:
+        return False
+    takes_object = new[-1] in grammar.PREPOSITIONS | grammar.PARTICLES and follows == "object"
+    return not takes_object and all(frame(twins(example)[0]) != follows for example in sense.examples)
 
 
 def _split_auxiliaries(phrase: str, role: str) -> tuple[str, str]:

@@ -1,6 +1,8 @@
 """The built-in lexicon, with a user's files laid over it."""
 
-from collections.abc import Iterable
+import gc
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -26,7 +28,20 @@ def _keys(headword: str) -> list[str]:
     return [own, bare, *(f"{article} {bare}" for article in sorted(grammar.ARTICLES))]
 
 
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """Loading makes many objects and no garbage, so the collector would only scan them again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 @cache
+@_uncollected()
 def built_in() -> "Lexicon":
     return Lexicon(entry for path in sorted(DATA.glob("*.toml")) for entry in read_entries(path, own=False))
 
@@ -51,6 +66,7 @@ class Lexicon:
         return next((self._by_key[name] for name in _keys(headword) if name in self._by_key), None)
 
     @cached_property
+    @_uncollected()
     def matcher(self) -> Matcher:
         # Headwords go first, so that on a tie a headword wins over another entry's variant.
         headwords = [(entry, entry.patterns[0]) for entry in self.entries]

@@ -17,13 +17,14 @@ from idiomsmith.text.edits import rewrite
 from idiomsmith.text.marks import PHRASE, find_marks
 from idiomsmith.text.sentences import word_runs
 
-MIN_SCORE, MIN_SCORE_MARKED = 0.6, 0.25
+MIN_SCORE, MIN_SCORE_MARKED = 0.63, 0.25
 _FEWEST_IDIOMS = 5  # that go on to the generator
 _FREQUENCY = {"common": 0.0, "occasional": -0.4, "rare": -1.2}  # nats
 _LISTED = 1.5  # nats for a phrase that the lexicon lists as the sense's substitute
-_USAGE = 1.2  # the weight of how often training used the idiom
+_DOUBTFUL = 1.5  # nats against a wording that may not fit
+_USAGE = 1.4  # the weight of how often training used the idiom
 _PROTOTYPE = 0.8  # the weight of a sense's uses in training beside its description
-_PLACE = 0.6  # the weight of the retriever's choice of phrase
+_PLACE = 0.5  # the weight of the retriever's choice of phrase
 _FIT = 0.1  # the generator's weight beside the retriever's; more favours short idioms over apt ones
 
 
@@ -57,9 +58,7 @@ def _propose(resources: Resources, text: str, phrases: list[Phrase], top: int) -
     fits = resources.models.generator("idiomize").score(
         prompts.idiomize(phrase.context), [offer.insertion.phrase for offer in offers]
     )
-    ranks = [
-        offer.prior + _LISTED * offer.insertion.listed + _FIT * fit for offer, fit in zip(offers, fits, strict=True)
-    ]
+    ranks = [offer.prior + _merit(offer.insertion) + _FIT * fit for offer, fit in zip(offers, fits, strict=True)]
     best = int(np.argmax(ranks))
     trust = _trust(offers[best], fits[best], phrase)
     candidates = [
@@ -80,9 +79,14 @@ def _choose(resources: Resources, phrases: list[Phrase]) -> tuple[Phrase, np.nda
     joint = np.stack([phrase.vector for phrase in phrases]) @ vectors.T / TEMPERATURE + biases  # [phrases, senses]
     joint += _PLACE * np.array([[phrase.score] for phrase in phrases])
     row = int(np.logaddexp.reduce(joint).argmax())
-    listed = [any(it.listed for it in insertions(*resources.index.senses[row], phrase.context)) for phrase in phrases]
-    best = phrases[int(np.argmax(joint[:, row] + _LISTED * np.array(listed)))]
+    entry, sense = resources.index.senses[row]
+    merits = [max(map(_merit, insertions(entry, sense, phrase.context)), default=-_DOUBTFUL) for phrase in phrases]
+    best = phrases[int(np.argmax(joint[:, row] + merits))]
     return best, log_softmax(np.logaddexp.reduce(joint[[phrase.overlaps(best) for phrase in phrases]]))
+
+
+def _merit(insertion: Insertion) -> float:
+    return _LISTED * insertion.listed - _DOUBTFUL * insertion.doubtful
 
 
 def _offers(resources: Resources, phrase: Phrase, priors: np.ndarray, count: int) -> list[_Offer]:
@@ -102,10 +106,9 @@ def _offers(resources: Resources, phrase: Phrase, priors: np.ndarray, count: int
 
 
 def _trust(offer: _Offer, fit: float, phrase: Phrase) -> float:
-    """The chance that the edit is right: a logistic regression on model-labelled dev edits, halved where in doubt."""
-    sureness = math.exp(phrase.score)
-    chance = sigmoid(-3.72 + 8.24 * offer.similarity + 0.81 * offer.insertion.listed + 0.2 * fit + 0.81 * sureness)
-    return chance / 2 if offer.insertion.doubtful else chance
+    """The chance that the edit is right: a logistic regression on model-labelled dev edits."""
+    meaning = 2.88 * offer.similarity + 0.66 * offer.prior + 0.63 * offer.insertion.listed
+    return sigmoid(1.26 + meaning + 0.2 * fit + 0.18 * phrase.score - 1.26 * offer.insertion.doubtful)
 
 
 def _senses(resources: Resources) -> tuple[np.ndarray, np.ndarray]:

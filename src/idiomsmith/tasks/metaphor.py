@@ -1,10 +1,13 @@
-"""`metaphor`: the generator searches the verbs of the same form, and the detector favours the figurative ones."""
+"""`metaphor`: a verb that the lexicon lists for the literal one, or failing that, one that the generator finds."""
 
+import heapq
 import math
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING
 
-import numpy as np
-
+from idiomsmith.lexicon.metaphors import metaphors_for
 from idiomsmith.models import prompts
 from idiomsmith.models.readings import ABOUT_VERB, VERB
 from idiomsmith.results import Edit, Rewrite
@@ -13,6 +16,7 @@ from idiomsmith.tasks.resources import Resources
 from idiomsmith.text import grammar, marks
 from idiomsmith.text.context import Context
 from idiomsmith.text.edits import rewrite
+from idiomsmith.text.frames import frame
 from idiomsmith.text.inflection import FORMS, Form, inflect, known_verbs, narrow, verb_forms, verb_lemmas
 from idiomsmith.text.marks import Mark, find_marks
 from idiomsmith.text.sentences import Span, word_runs
@@ -21,9 +25,34 @@ from idiomsmith.text.tokens import words
 if TYPE_CHECKING:
     from idiomsmith.models.generator import Choices
 
-MIN_SCORE, MIN_SCORE_MARKED = 0.35, 0.0
-_BEAM = 8
-_FIGURATIVE = 0.5  # MERMAID's λ: the weight of log P(metaphorical) beside the generator's score
+MIN_SCORE, MIN_SCORE_MARKED = 0.5, 0.25
+_LISTED, _BEAM = 6, 5  # verbs from the lexicon, and from the generator
+_SURE = 0.68  # a listed verb that scores this much wins outright
+_FIGURATIVE = 0.2  # MERMAID's λ: the weight of log P(metaphorical) beside the generator's score
+_SUPPORT = 4.0  # nats for a listed verb that is certainly right
+
+
+@dataclass(frozen=True)
+class _Verb:
+    word: str
+    fit: float  # the generator's log-probability
+    figurative: float  # the detector's probability
+    support: float | None = None  # how like the sentence the lexicon's examples of it are, if it has any
+
+    @property
+    def listed(self) -> bool:
+        return self.support is not None
+
+    @property
+    def trust(self) -> float:
+        """The chance that it is right: logistic regressions on model-labelled dev edits."""
+        if self.support is None:
+            return sigmoid(-1.28 + 0.53 * self.fit + 1.49 * self.figurative)
+        return sigmoid(-3.73 + self.support + 0.21 * self.fit + 1.2 * self.figurative)
+
+    @property
+    def rank(self) -> float:
+        return self.fit + _FIGURATIVE * math.log(self.figurative + 1e-9) + _SUPPORT * self.listed * self.trust
 
 
 def metaphor(resources: Resources, text: str, options: Options) -> Rewrite:
@@ -31,7 +60,8 @@ def metaphor(resources: Resources, text: str, options: Options) -> Rewrite:
     edits: list[Edit | None] = []
     marked = find_marks(text, marks.VERB, marks.PHRASE, marks.BLANK)
     for mark in marked:
-        edits.append(accept(_propose(resources, text, mark, options.top), options, marked=True) or unmark(text, mark))
+        asked = options if mark.inner else replace(options, min_score_marked=options.min_score_blank)
+        edits.append(accept(_propose(resources, text, mark, options.top), asked, marked=True) or unmark(text, mark))
     for run in () if marked else word_runs(text):
         if place := _choose_verb(resources, text, run):
             edits.append(accept(_propose(resources, text, place, options.top), options))
@@ -57,30 +87,50 @@ def _propose(resources: Resources, text: str, place: Mark, top: int) -> Edit | N
     context = place.context(text)
     literal = next(iter(words(place.inner)), "")
     forms = narrow(verb_forms(literal) or FORMS, words(context.left))
-    same_verb = set(verb_lemmas(literal))
-    choices = resources.derived(("metaphor", forms), lambda: _verbs(resources, forms))
-    width = max(_BEAM, top)
-    generator, detector = resources.models.generator("metaphor"), resources.models.detector("metaphor")
-    found = generator.search(
-        prompts.metaphor(context), choices, width, lambda verb: same_verb.isdisjoint(verb_lemmas(verb))
-    )[:width]
-    if not found:
-        return None
-    figurative = [
-        sigmoid(detector.log_odds(Context(context.left, verb, context.right), ABOUT_VERB)) for verb, _ in found
-    ]
-    ranks = [fit + _FIGURATIVE * math.log(chance + 1e-9) for (_, fit), chance in zip(found, figurative, strict=True)]
-    best = int(np.argmax(ranks))
-    trust = _trust(found[best][1], figurative[best])
-    candidates = [
-        Candidate(verb, None, runner_up(trust, rank, ranks[best])) for (verb, _), rank in zip(found, ranks, strict=True)
-    ]
+    verbs = _listed(resources, context, literal, forms, max(_LISTED, top))
+    sure = any(verb.trust >= _SURE for verb in verbs)
+    if not sure or len(verbs) < top:
+        verbs += _searched(resources, context, literal, forms, max(_BEAM, top), {verb.word for verb in verbs})
+    if sure or not verbs:
+        return make_edit(text, place, [Candidate(verb.word, None, verb.trust) for verb in verbs], top)
+    best = max(verbs, key=lambda verb: verb.rank)
+    candidates = [Candidate(verb.word, None, runner_up(best.trust, verb.rank, best.rank)) for verb in verbs]
     return make_edit(text, place, candidates, top)
 
 
-def _trust(fit: float, figurative: float) -> float:
-    """The chance that the edit is right: a logistic regression on model-labelled dev edits."""
-    return sigmoid(0.77 * fit + 2.3 * figurative)
+def _listed(resources: Resources, context: Context, literal: str, forms: tuple[Form, ...], count: int) -> list[_Verb]:
+    """The lexicon's metaphors for the verb whose examples are most like this sentence."""
+    if not (known := metaphors_for(literal)):
+        return []
+    retriever = resources.models.retriever("metaphor")
+    vector, follows = retriever.phrase_vector(context), frame(context)
+    likenesses = defaultdict(list)
+    for it in known:
+        example = resources.derived(it.example, partial(retriever.phrase_vector, it.example))
+        for word in it.spellings(forms):
+            likenesses[word].append(4.3 * float(example @ vector) + 0.68 * (frame(it.example) == follows))
+    support = {word: max(found) + 0.53 * math.log(len(found)) for word, found in likenesses.items()}
+    chosen = heapq.nlargest(count, support, key=support.__getitem__)
+    fits = resources.models.generator("metaphor").score(prompts.metaphor(context), chosen)
+    return [
+        _Verb(word, fit, _figurative(resources, context, word), support[word])
+        for word, fit in zip(chosen, fits, strict=True)
+    ]
+
+
+def _searched(
+    resources: Resources, context: Context, literal: str, forms: tuple[Form, ...], width: int, taken: set[str]
+) -> list[_Verb]:
+    same_verb = set(verb_lemmas(literal))
+    choices = resources.derived(("metaphor", forms), lambda: _verbs(resources, forms))
+    found = resources.models.generator("metaphor").search(
+        prompts.metaphor(context), choices, width, lambda verb: same_verb.isdisjoint(verb_lemmas(verb))
+    )
+    return [_Verb(word, fit, _figurative(resources, context, word)) for word, fit in found[:width] if word not in taken]
+
+
+def _figurative(resources: Resources, context: Context, verb: str) -> float:
+    return sigmoid(resources.models.detector("metaphor").log_odds(replace(context, phrase=verb), ABOUT_VERB))
 
 
 def _verbs(resources: Resources, forms: tuple[Form, ...]) -> "Choices":

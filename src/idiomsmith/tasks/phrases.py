@@ -11,7 +11,7 @@ from idiomsmith.text.marks import Mark
 from idiomsmith.text.sentences import Span
 
 _LONGEST_PHRASE = 14
-_PHRASES = 8  # that are offered for a sentence
+_PHRASES = 12  # that are offered for a sentence
 
 
 @dataclass(frozen=True)

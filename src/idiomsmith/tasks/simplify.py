@@ -41,12 +41,11 @@ def simplify(resources: Resources, text: str, level: str, options: Options) -> R
     for _, group in groupby(matches, key=lambda match: bisect_right(starts, match.start)):
         uses = [judge(resources, text, match) for match in group]
         wanted = [use for use in uses if use.figurative >= FIGURATIVE and within(level, use.match)]
-        proposed = {
-            use.match: _propose(resources, text, use, options.top) for use in (uses if options.always else wanted)
-        }
+        proposed = {use.match: _propose(resources, text, use, options.top) for use in wanted}
         good = [edit for use in wanted if (edit := proposed[use.match]) and edit.score >= options.min_score]
         if options.always and not good:
-            good = sorted(filter(None, proposed.values()), key=lambda edit: -edit.score)[:1]
+            others = [_propose(resources, text, use, options.top) for use in uses if use.match not in proposed]
+            good = sorted(filter(None, [*proposed.values(), *others]), key=lambda edit: -edit.score)[:1]
         for edit in good:
             if not edits or edits[-1].end <= edit.start:  # an edit can take in a preposition that opens the next idiom
                 edits.append(edit)

@@ -19,7 +19,7 @@ _BE: dict[Form, tuple[str, ...]] = {
     "ing": ("being",),
     "s": ("is",),
 }
-_CORRECTIONS = Path(__file__).with_name("corrections.csv")  # rows in which the table is wrong or archaic
+_CORRECTIONS = Path(__file__).with_name("corrections.csv")  # rows that the table lacks, or has wrong
 
 
 @cache
