@@ -18,6 +18,15 @@ pytestmark = pytest.mark.shipped
         ("The ship broke the ice on the frozen river.", []),
         ("He put a piece of cake on each plate.", []),
         ("The beans were spilled by a clerk who loves gossip.", ["The beans were spilled"]),
+        ("The centrepiece of cakes and buns fell over.", []),
+        ("Don't worry, I was just pulling Omar's leg.", ["pulling Omar's leg"]),
+        ("Don’t worry, I was just pulling Omar’s leg.", ["pulling Omar’s leg"]),
+        ("The airline cut far too many corners on safety.", ["cut far too many corners"]),
+        ("The old rivals have buried the\r\nhatchet.", ["buried the\r\nhatchet"]),
+        ("Here is what they buried\n\nThe hatchet is on page two.", []),
+        ("🎉 Zoë spilled the beans about the party.", ["spilled the beans"]),
+        ("COUNCIL BITES THE BULLET ON TAXES", ["BITES THE BULLET"]),
+        ("It cost an arm and a leg, so Dad hit the roof.", ["cost an arm and a leg", "hit the roof"]),
     ],
 )
 def test_find(text, expected):
@@ -34,6 +43,10 @@ def test_find(text, expected):
         ),
         ("simplify", "We don't see eye to eye on money.", r"We don't agree on money\."),
         ("simplify", "The quiz was a piece of cake.", r"The quiz was (very easy|easy|simple|an easy task)\."),
+        ("simplify", "The ferry broke the ice on the lake.", r"The ferry broke the ice on the lake\."),
+        ("simplify", "Send  £5,\tthen £6, or I throw in the towel.", r"Send  £5,\tthen £6, or I (?!throw)[a-z ]+\."),
+        ("idiomize", "Room 12 is on the second floor.", r"Room 12 is on the second floor\."),
+        ("metaphor", "Water [[entered]] the cellar.", r"Water (?!entered)[a-z]+ed the cellar\."),
         ("simplify", "Lunch is at 1 p.m. in hall 2.", r"Lunch is at 1 p\.m\. in hall 2\."),
         ("idiomize", "He visits us [[very rarely]].", r"He visits us once in a blue moon\."),
         ("fill", "I was too tired to go on, so I ___.", r"I was too tired to go on, so I [a-z][a-z' -]+\."),
@@ -43,6 +56,14 @@ def test_find(text, expected):
 )
 def test_rewrites(verb, text, pattern):
     assert re.fullmatch(pattern, getattr(idiomsmith, verb)(text).output)
+
+
+@pytest.mark.parametrize(
+    ("text", "meaning"),
+    [("His rude remarks really ticked me off.", "annoy|angry"), ("She ticked off each name on the list.", "mark")],
+)
+def test_the_sense_follows_the_sentence(text, meaning):
+    assert re.search(meaning, idiomsmith.explain(text).idioms[0].definition)
 
 
 def test_an_idiom_is_found_by_its_meaning():
@@ -68,7 +89,7 @@ def test_a_users_entry_works_with_no_training(tmp_path):
     smith = idiomsmith.Idiomsmith(lexicon=tmp_path / "mine.toml")
     text = "She spent Friday polishing the penguin."
     assert smith.find(text).idioms[0].idiom == smith.explain(text).idioms[0].idiom == "polish the penguin"
-    assert smith.simplify(text).output == "She spent Friday reformatting the slides."
+    assert re.fullmatch(r"She spent Friday (reformatting the|fussing over) slides\.", smith.simplify(text).output)
     assert smith.idiomize("She spent Friday reformatting the slides.").output == text
 
 

@@ -108,6 +108,7 @@ def _offers(resources: Resources, phrase: Phrase, priors: np.ndarray, count: int
 def _trust(offer: _Offer, fit: float, phrase: Phrase) -> float:
     """The chance that the edit is right: a logistic regression on model-labelled dev edits."""
     meaning = 2.88 * offer.similarity + 0.66 * offer.prior + 0.63 * offer.insertion.listed
+    meaning += _LISTED * (offer.entry.own and offer.insertion.listed)  # the user vouches for it
     return sigmoid(1.26 + meaning + 0.2 * fit + 0.18 * phrase.score - 1.26 * offer.insertion.doubtful)
 
 

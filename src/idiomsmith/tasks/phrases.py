@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from idiomsmith.lexicon.matcher import Match, Matcher
+from idiomsmith.lexicon.shapes import shapes
 from idiomsmith.models.readings import END, START
 from idiomsmith.tasks.resources import Resources
 from idiomsmith.text.context import Context
@@ -35,16 +37,17 @@ def likely_phrases(resources: Resources, text: str, run: list[Span], spare_idiom
     is_word = np.array([piece[0].isalpha() for piece in pieces])
     first, last = np.indices((len(run), len(run)))
     allowed = (first <= last) & (last - first < _LONGEST_PHRASE) & is_word[first] & is_word[last]
-    offset = run[0][0]
-    for match in resources.lexicon.matcher.find(text[offset : run[-1][1]]) if spare_idioms else ():
-        inside = [
-            at for at, (start, end) in enumerate(run) if start < offset + match.end and offset + match.start < end
-        ]
-        allowed &= (last < inside[0]) | (first > inside[-1])
+    sentence = text[run[0][0] : run[-1][1]]
+    for match in resources.lexicon.matcher.find(sentence) if spare_idioms else ():
+        opening, closing = _words_of(match, run)
+        allowed &= (last < opening) | (first > closing)
     if not allowed.any():
         return []
     tagged = resources.models.retriever().tag(pieces)
     scores = np.where(allowed, tagged.scores[first, START] + tagged.scores[last, END], -np.inf)
+    for match in resources.derived("own substitutes", lambda: _own_substitutes(resources)).find(sentence):
+        if allowed[span := _words_of(match, run)]:
+            scores[span] = 0.0
     phrases = []
     for at in (-scores).argsort(axis=None)[: min(_PHRASES, allowed.sum())]:
         span = divmod(int(at), len(run))
@@ -52,3 +55,16 @@ def likely_phrases(resources: Resources, text: str, run: list[Span], spare_idiom
         place, context = Mark(start, end, text[start:end]), Context.around(text, start, end)
         phrases.append(Phrase(place, context, tagged.vector(*span), float(scores[span])))
     return phrases
+
+
+def _words_of(match: Match, run: list[Span]) -> tuple[int, int]:
+    """The first and last word of a match in the run's text."""
+    offset = run[0][0]
+    inside = [at for at, (start, end) in enumerate(run) if start < offset + match.end and offset + match.start < end]
+    return inside[0], inside[-1]
+
+
+def _own_substitutes(resources: Resources) -> Matcher:
+    """The retriever never learnt where a user's idioms go, so their substitutes are looked for by their words."""
+    own = [(entry, sense) for entry in resources.lexicon.entries if entry.own for sense in entry.senses]
+    return Matcher(shape for entry, sense in own for plain in sense.substitutes for shape in shapes(entry, plain))
