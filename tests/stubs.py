@@ -18,6 +18,9 @@ class Retriever:
 
     text_vector = phrase_vector
 
+    def prototype(self, side, headword, definition):
+        return None
+
 
 class Generator:
     """Likes all phrases equally, so the lexicon's first wins."""

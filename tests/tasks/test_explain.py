@@ -11,7 +11,7 @@ def test_a_headword_in_any_form(smith, query):
 
 
 def test_a_headword_gives_every_sense_and_a_sentence_gives_one(smith):
-    assert len(smith.explain("tick someone off").idioms) > 1
+    assert len(smith.explain("tick off").idioms) > 1
     assert len(smith.explain("The delay really ticked me off.").idioms) == 1
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -66,9 +66,9 @@ class Retriever(_Encoder):
         """How often each headword was the answer in training."""
         return self._notes.get("usage", {})
 
-    def prototype(self, headword: str, definition: str) -> np.ndarray | None:
-        """The mean vector of the plain phrases that stood for a sense in training."""
-        packed = self._notes.get("prototypes", {}).get(headword, {}).get(definition)
+    def prototype(self, side: Literal["plain", "figurative"], headword: str, definition: str) -> np.ndarray | None:
+        """The mean vector of a sense's uses in training: of plain words for it, or of the idiom itself."""
+        packed = self._notes.get(side, {}).get(headword, {}).get(definition)
         return unpack(packed) if packed else None
 
     def phrase_vector(self, context: Context) -> np.ndarray:

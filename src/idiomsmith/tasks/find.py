@@ -6,7 +6,7 @@ import numpy as np
 
 from idiomsmith.lexicon.entries import Entry, Sense, twins
 from idiomsmith.lexicon.matcher import Match
-from idiomsmith.models.readings import TEMPERATURE, about_idiom
+from idiomsmith.models.readings import about_idiom
 from idiomsmith.results import Findings, Occurrence
 from idiomsmith.tasks.ranking import log_softmax, sigmoid
 from idiomsmith.tasks.resources import Resources, describe
@@ -14,7 +14,8 @@ from idiomsmith.text.context import Context
 
 FIGURATIVE = 0.5
 _LEANING = -0.5  # nats towards leaving a match alone; tuned on dev
-_LATER_SENSE = 0.5  # nats against each later sense: the lexicon lists the commonest first
+_LATER_SENSE = 0.8  # nats against each later sense: the lexicon lists the commonest first, which is meant 7 times in 10
+_DESCRIPTION, _TEMPERATURE = 0.25, 0.03  # a sense's description beside its examples; tuned on held-out examples
 _OWN_ENTRY = 3.0  # nats for a user's entry that names no literal use: they added it to have it found
 
 
@@ -40,20 +41,23 @@ def judge(resources: Resources, text: str, match: Match) -> Use:
     senses = [(entry.senses[0], 1.0)]
     if len(entry.senses) > 1:
         vector = resources.models.retriever("explain").phrase_vector(context)
-        fits = resources.derived(entry, lambda: _profiles(resources, entry)) @ vector / TEMPERATURE
+        fits = resources.derived(entry, lambda: _profiles(resources, entry)) @ vector / _TEMPERATURE
         chances = np.exp(log_softmax(fits - _LATER_SENSE * np.arange(len(fits))))
         senses = sorted(zip(entry.senses, chances.tolist(), strict=True), key=lambda pair: -pair[1])
     return Use(match, sigmoid(log_odds), senses)
 
 
 def _profiles(resources: Resources, entry: Entry) -> np.ndarray:
-    """A vector for each sense: half its description, and half the idiom as its examples use it."""
+    """A vector for each sense: its description, and the idiom as its examples use it."""
     retriever = resources.models.retriever("explain")
     profiles = []
     for sense in entry.senses:
         described = retriever.text_vector(describe(entry, sense))
-        used = [retriever.phrase_vector(twins(example)[0]) for example in sense.examples]
-        profiles.append((described + np.mean(used or [described], axis=0)) / 2)
+        used = None if entry.own else retriever.prototype("figurative", entry.headword, sense.definition)
+        if used is None:
+            used = np.mean([retriever.phrase_vector(twins(it)[0]) for it in sense.examples] or [described], axis=0)
+            used /= np.linalg.norm(used)
+        profiles.append(_DESCRIPTION * described + (1 - _DESCRIPTION) * used)
     return np.stack(profiles)
 
 

@@ -17,7 +17,7 @@ from idiomsmith.text.edits import rewrite
 from idiomsmith.text.marks import PHRASE, find_marks
 from idiomsmith.text.sentences import word_runs
 
-MIN_SCORE, MIN_SCORE_MARKED = 0.63, 0.25
+MIN_SCORE, MIN_SCORE_MARKED = 0.55, 0.25
 _FEWEST_IDIOMS = 5  # that go on to the generator
 _FREQUENCY = {"common": 0.0, "occasional": -0.4, "rare": -1.2}  # nats
 _LISTED = 1.5  # nats for a phrase that the lexicon lists as the sense's substitute
@@ -107,9 +107,9 @@ def _offers(resources: Resources, phrase: Phrase, priors: np.ndarray, count: int
 
 def _trust(offer: _Offer, fit: float, phrase: Phrase) -> float:
     """The chance that the edit is right: a logistic regression on model-labelled dev edits."""
-    meaning = 2.88 * offer.similarity + 0.66 * offer.prior + 0.63 * offer.insertion.listed
+    meaning = 3.88 * offer.similarity + 0.68 * offer.prior + 0.78 * offer.insertion.listed
     meaning += _LISTED * (offer.entry.own and offer.insertion.listed)  # the user vouches for it
-    return sigmoid(1.26 + meaning + 0.2 * fit + 0.18 * phrase.score - 1.26 * offer.insertion.doubtful)
+    return sigmoid(0.33 + meaning + 0.2 * fit + 0.21 * phrase.score - 0.99 * offer.insertion.doubtful)
 
 
 def _senses(resources: Resources) -> tuple[np.ndarray, np.ndarray]:
@@ -119,7 +119,7 @@ def _senses(resources: Resources) -> tuple[np.ndarray, np.ndarray]:
     most = max(usage.values(), default=1)
     vectors, biases = index.vectors.copy(), np.full(len(index.senses), -np.inf)
     for row, (entry, sense) in enumerate(index.senses):
-        if (prototype := retriever.prototype(entry.headword, sense.definition)) is not None:
+        if (prototype := retriever.prototype("plain", entry.headword, sense.definition)) is not None:
             vectors[row] += _PROTOTYPE * prototype
         if entry.suggestible:
             count = most if entry.own else usage.get(entry.headword, 1)

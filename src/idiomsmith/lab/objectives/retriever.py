@@ -25,7 +25,7 @@ class Record:
     context: Context
     senses: tuple[str, ...] = ()  # the right one, then the same idiom's others
     tags: tuple[int, ...] = ()  # which of the token scores should point at the phrase
-    idiom: str = ""  # the headword, where the phrase is plain words for one
+    idiom: str = ""  # the headword; the phrase is plain words for it where there are tags, else the idiom itself
     definition: str = ""
 
 
@@ -54,7 +54,10 @@ def _plain(linked: list[examples.Linked]) -> list[Record]:
 
 def _ambiguous(linked: list[examples.Linked]) -> list[Record]:
     usable = [it for it in linked if len(it.match.entry.senses) > 1]
-    return [Record(it.pair.context, _senses(it.match.entry, it.sense)) for it in usable]
+    return [
+        Record(it.pair.context, _senses(it.match.entry, it.sense), (), it.match.entry.headword, it.sense.definition)
+        for it in usable
+    ]
 
 
 class Retriever(Encoder):
@@ -76,15 +79,19 @@ class Retriever(Encoder):
 
     def notes(self, records: Sequence[Record]) -> dict[str, Any]:
         """Training against a batch's other senses cancels how common each idiom is, so the tool adds that back."""
-        usage = Counter(record.idiom for record in records if record.idiom)
-        return {"usage": dict(sorted(usage.items())), "prototypes": self._prototypes(records)}
+        plain = [record for record in records if record.idiom and record.tags]
+        return {
+            "usage": dict(sorted(Counter(record.idiom for record in plain).items())),
+            "plain": self._prototypes(plain),
+            "figurative": self._prototypes([record for record in records if record.idiom and not record.tags]),
+        }
 
     @torch.no_grad()
     def _prototypes(self, records: Sequence[Record]) -> dict[str, dict[str, str]]:
-        """By headword and definition, the mean vector of the plain phrases that stood for that sense."""
+        """By headword and definition, the mean vector of the phrases that had that sense."""
         self.eval()
         uses = defaultdict(list)
-        for record in dict.fromkeys(record for record in records if record.idiom):
+        for record in dict.fromkeys(records):
             uses[record.idiom, record.definition].append(self.codec.unmarked(record.context))
         found: dict[str, dict[str, str]] = defaultdict(dict)
         for (idiom, definition), readings in sorted(uses.items()):
