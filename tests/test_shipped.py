@@ -15,6 +15,7 @@ pytestmark = pytest.mark.shipped
     ("text", "expected"),
     [
         ("Her joke broke the ice.", ["broke the ice"]),
+        ("He threw in the towel.", ["threw in the towel"]),
         ("The ship broke the ice on the frozen river.", []),
         ("He put a piece of cake on each plate.", []),
         ("The beans were spilled by a clerk who loves gossip.", ["The beans were spilled"]),

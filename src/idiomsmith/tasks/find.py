@@ -10,13 +10,18 @@ from idiomsmith.models.readings import about_idiom
 from idiomsmith.results import Findings, Occurrence
 from idiomsmith.tasks.ranking import log_softmax, sigmoid
 from idiomsmith.tasks.resources import Resources, describe
+from idiomsmith.text import grammar
 from idiomsmith.text.context import Context
+from idiomsmith.text.tokens import words
 
 FIGURATIVE = 0.5
 _LEANING = -0.5  # nats towards leaving a match alone; tuned on dev
 _LATER_SENSE = 0.8  # nats against each later sense: the lexicon lists the commonest first, which is meant 7 times in 10
 _DESCRIPTION, _TEMPERATURE = 0.25, 0.03  # a sense's description beside its examples; tuned on held-out examples
+_BARE = 2.0  # nats where no word around a match could show it to be literal, as in `She threw in the towel.`
+_BARE_SENSE = 0.7  # how far the sense is then left to the lexicon's order
 _OWN_ENTRY = 3.0  # nats for a user's entry that names no literal use: they added it to have it found
+_UNTELLING = grammar.FUNCTION_WORDS | grammar.ADVERBS
 
 
 @dataclass(frozen=True)
@@ -38,13 +43,23 @@ def judge(resources: Resources, text: str, match: Match) -> Use:
     entry, context = match.entry, Context.around(text, match.start, match.end)
     log_odds = resources.models.detector().log_odds(context, about(entry)) + _LEANING
     log_odds += _OWN_ENTRY * (entry.own and not entry.literal)
+    bareness = _bareness(context)
+    log_odds += _BARE * bareness
     senses = [(entry.senses[0], 1.0)]
     if len(entry.senses) > 1:
         vector = resources.models.retriever("explain").phrase_vector(context)
         fits = resources.derived(entry, lambda: _profiles(resources, entry)) @ vector / _TEMPERATURE
+        fits *= 1 - _BARE_SENSE * bareness
         chances = np.exp(log_softmax(fits - _LATER_SENSE * np.arange(len(fits))))
         senses = sorted(zip(entry.senses, chances.tolist(), strict=True), key=lambda pair: -pair[1])
     return Use(match, sigmoid(log_odds), senses)
+
+
+def _bareness(context: Context) -> float:
+    """1 with no telling word near the phrase, a half with one, and otherwise 0."""
+    window = context.window(14, 12)
+    near = words(f"{window.left} {window.right}")
+    return max(0.0, 1 - sum(word.isalpha() and word not in _UNTELLING for word in near) / 2)
 
 
 def _profiles(resources: Resources, entry: Entry) -> np.ndarray:

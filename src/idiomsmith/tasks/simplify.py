@@ -22,6 +22,7 @@ from idiomsmith.text.sentences import sentences
 MIN_SCORE = 0.6
 _QUOTE = re.compile(r"""["“”‘]|(?<!\w)'(?!s\b)|(?<![sS\s])['’](?!\w)""")
 _UNLIKELY_SENSE = 0.15
+_SENSE = 3.0  # the weight of a sense's probability; fits under different prompts are only roughly comparable
 _LATER_SUBSTITUTE = 0.1  # nats against each later candidate: the lexicon lists the best first
 
 
@@ -93,9 +94,10 @@ def _fit(resources: Resources, context: Context, offer: Substitution, definition
     plain = [phrase for phrase in offer.phrases if not _is_idiom(resources, phrase)] or list(offer.phrases)
     fits = resources.models.generator("simplify").score(prompts.simplify(context, offer.hints), plain)
     best: dict[int, _Fitted] = {}
+    prior = _SENSE * math.log(chance)
     for phrase, fit in sorted(zip(plain, fits, strict=True), key=lambda pair: -pair[1]):
         place = offer.phrases[phrase]
-        best.setdefault(place, _Fitted(phrase, definition, fit, fit + math.log(chance) - _LATER_SUBSTITUTE * place))
+        best.setdefault(place, _Fitted(phrase, definition, fit, fit + prior - _LATER_SUBSTITUTE * place))
     return list(best.values())
 
 
