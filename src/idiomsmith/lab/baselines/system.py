@@ -47,7 +47,7 @@ class System(ABC):
         torch.manual_seed(self.seed)
         model = build(locate(section.backbone, section.revision), section.training.dropout, section.max_length)
         if section.lora:
-            add_lora(model, section.lora, section.training.precision == "bf16")
+            add_lora(model, section.lora, bf16=False)  # only training runs under autocast
         return model
 
     def fit(self, model: Objective, records: Records, section: Trained, folder: Path) -> int:

@@ -107,14 +107,14 @@ class Pie(Experiment):
         epoch = system.train(folder) or 0
         written = list(system.rewrite([case.query for case in cases]))
         if len(written) != len(cases) or not all(isinstance(line, str) for line in written):
-            raise TrainingError(f"{name} gave {len(written)} outputs for {len(cases)} queries; return a str for each")
+            raise TrainingError(f"{name} did not give {len(cases)} sentences; return one str for each query")
         return {epoch: _save(folder, epoch, cases, written, metrics) | system.diagnose(cases)}
 
     def _extract(self, whole: Run, direction: Direction, lines: list[int], folder: Path) -> dict[int, Metrics]:
         source = run_folder(self.request.out, self.request.scale, whole.name, whole.seed)
         epoch = max(read_finished(source).metrics)
-        written = dict(enumerate(outputs.lines(source, f"epoch-{epoch}")))
-        chosen = [written.get(line, "") for line in lines]
+        written = outputs.lines(source, f"epoch-{epoch}")
+        chosen = [written[line] for line in lines]
         return {epoch: _save(folder, epoch, self._cases(direction, lines), chosen, self.metrics)}
 
     def _cases(self, direction: Direction, lines: list[int]) -> list[Case]:

@@ -9,7 +9,7 @@ from idiomsmith.lab.baselines.task import Direction
 from idiomsmith.lab.experiments.pie import paper
 from idiomsmith.lab.experiments.report import Heading, Piece, sample_table
 from idiomsmith.lab.experiments.results import Finished, by_method
-from idiomsmith.lab.experiments.tables import Runs, Table, score_table
+from idiomsmith.lab.experiments.tables import NOT_RUN, Runs, Table, score_table
 from idiomsmith.lab.metrics.base import Metric
 
 SAMPLE = "@sample"
@@ -48,7 +48,7 @@ class Pages:
         places = [first.header.index(name) for name in _SUMMARY]
         header = ["method", *(f"{name} {way}" for name in _SUMMARY for way in paper.TABLES)]
         rows = zip(first.rows, second.rows, strict=True)
-        yield Table("Table 5", header, [[a[0], *(it[at] for at in places for it in (a, b))] for a, b in rows])
+        yield Table("Table 5", header, [[a[0], *(_summary(it, at) for at in places for it in (a, b))] for a, b in rows])
         for (way, number), table in zip(paper.TABLES.items(), full, strict=True):
             if any(self._methods(way, suffix).values()):
                 yield replace(table, title=f"Table {number}: {_WAYS[way]}")
@@ -89,6 +89,10 @@ class Pages:
     def _settings(self) -> Table:
         used = {key: it for run in self.finished for key, it in run.settings.items() if isinstance(it, dict)}
         return Table("As run", ["section", "values"], [[key, ", ".join(_flat(it))] for key, it in used.items()])
+
+
+def _summary(row: Sequence[str], at: int) -> str:
+    return f"{NOT_RUN} {row[at]}".strip() if NOT_RUN in row else row[at]
 
 
 def _last(run: Finished) -> dict[str, float]:
