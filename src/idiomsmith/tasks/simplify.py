@@ -104,7 +104,8 @@ def _fit(resources: Resources, context: Context, offer: Substitution, definition
 def _trust(use: Use, best: _Fitted) -> float:
     """The chance that the edit is right: a logistic regression on model-labelled dev edits."""
     log_odds = math.log((use.figurative + 1e-6) / (1 - use.figurative + 1e-6))
-    return _faithfulness(use.match) * sigmoid(-3.32 + 0.37 * log_odds + 0.64 * best.fit + 4.68 * use.senses[0][1])
+    sense = use.senses[0][1]  # a rewrite is no surer than its sense
+    return _faithfulness(use.match) * min(sense, sigmoid(-3.32 + 0.37 * log_odds + 0.64 * best.fit + 4.68 * sense))
 
 
 def _is_idiom(resources: Resources, phrase: str) -> bool:
