@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, partial
+from operator import length_hint
 from pathlib import Path
 from typing import Any, Literal
 
 from idiomsmith.errors import InputError
+from idiomsmith.lanes import in_lanes
 from idiomsmith.lexicon.lexicon import Lexicon
 from idiomsmith.models import cache as model_cache
 from idiomsmith.models.bundle import Bundle
@@ -98,12 +100,16 @@ class Idiomsmith:
         )
 
     def batch(self, verb: str, texts: Iterable[str], **options: Any) -> Iterator[Any]:
-        """One verb over many texts, lazily and in order. Each result is what a single call gives."""
+        """One verb over many texts, lazily and in order. Each result is what a single call gives.
+
+        The texts of a list or a tuple are shared among the cores; any other iterable is read one text at a time.
+        """
         if verb not in VERBS:
             raise InputError(f"unknown verb {verb!r}; choose from {', '.join(VERBS)}")
         if isinstance(texts, str):
             raise InputError("batch takes many texts; put a single one in a list")
-        return (getattr(self, verb)(text, **options) for text in texts)
+        source, work = iter(texts), partial(getattr(self, verb), **options)
+        return in_lanes(work, source, lambda: isinstance(texts, list | tuple) and length_hint(source) > 0)
 
     def download(self) -> None:
         """Fetch and convert everything now, so that no later call needs a network."""

@@ -12,7 +12,7 @@ from idiomsmith.documents import tables
 from idiomsmith.documents.diff import unified
 from idiomsmith.documents.document import syntax_of
 from idiomsmith.errors import InputError
-from idiomsmith.results import Rewrite
+from idiomsmith.results import Occurrence
 from idiomsmith.text.decoding import read_file
 
 if TYPE_CHECKING:
@@ -57,15 +57,13 @@ class Editing:
         )
         editor.simplify("a", **options)  # refuses bad options once, not on every line
         if job.streams:
-            streams.run(job, lambda item, place: self._item(editor, item, place, options))
+            streams.run(job, lambda item: self._item(editor, item, options))
         else:
             self._document(editor, options)
 
-    def _item(self, editor: "Editor", item: str, place: str, options: dict[str, Any]) -> Rewrite:
+    def _item(self, editor: "Editor", item: str, options: dict[str, Any]) -> streams.Answer:
         revision = editor.simplify(item, self.syntax or "text", **options)
-        for finding, reason in revision.left:
-            _kept(finding, reason, place)
-        return revision.rewrite
+        return revision.rewrite, [(_as_read(finding), reason) for finding, reason in revision.left]
 
     def _document(self, editor: "Editor", options: dict[str, Any]) -> None:
         job = self.job
@@ -89,8 +87,8 @@ class Editing:
 
     def _warn(self, revision: "Revision") -> None:
         for finding, reason in revision.left:
-            _kept(finding, reason, f"{self.job.file or '-'}:{finding.line}:{finding.column}")
+            render.kept(_as_read(finding), reason, f"{self.job.file or '-'}:{finding.line}:{finding.column}")
 
 
-def _kept(finding: "Finding", reason: str, place: str) -> None:
-    render.kept(replace(finding.idiom, text=finding.words), reason, place)
+def _as_read(finding: "Finding") -> Occurrence:
+    return replace(finding.idiom, text=finding.words)

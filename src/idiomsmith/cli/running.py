@@ -20,16 +20,18 @@ def run(job: Job, **options: Any) -> None:
     method = partial(getattr(Idiomsmith(job.models, job.lexicons, job.device), job.verb), **given(options))
     method("")  # refuses bad options once, not on every line
 
-    def process(item: str, place: str = "") -> Findings | Rewrite:
+    def process(item: str) -> streams.Answer:
         result = method(item)
-        for idiom in result.kept if isinstance(result, Rewrite) else ():
-            render.kept(idiom, place=place)
-        return result
+        kept = result.kept if isinstance(result, Rewrite) else ()
+        return result, [(idiom, "it has no good rewrite") for idiom in kept]
 
     if job.streams:
         streams.run(job, process)
     elif text:
-        show(job, process(text))
+        result, kept = process(text)
+        for idiom, reason in kept:
+            render.kept(idiom, reason)
+        show(job, result)
 
 
 def show(job: Job, result: Findings | Rewrite) -> None:

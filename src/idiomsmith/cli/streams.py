@@ -1,8 +1,10 @@
-"""`--lines` and `--column`: one item at a time, in order. What cannot be processed passes through with a warning."""
+"""`--lines` and `--column`: items in order, as they come. What cannot be processed passes through with a warning."""
 
 import logging
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import TypeVar
 
 from idiomsmith.cli import output, render
 from idiomsmith.cli.job import Job
@@ -11,10 +13,15 @@ from idiomsmith.documents.lines import Line, Lines
 from idiomsmith.documents.records import Record, json_line
 from idiomsmith.documents.tables import open_table
 from idiomsmith.errors import InputError
-from idiomsmith.results import Findings, Rewrite
+from idiomsmith.lanes import in_lanes
+from idiomsmith.results import Findings, Occurrence, Rewrite
 
 logger = logging.getLogger("idiomsmith")
-Process = Callable[[str, str], Findings | Rewrite]  # an item, and its place for warnings
+Kept = list[tuple[Occurrence, str]]  # the idioms that stay, each with the reason
+Answer = tuple[Findings | Rewrite, Kept]
+Process = Callable[[str], Answer]
+Item = TypeVar("Item")
+Outcome = Answer | InputError | None  # None for an item with no text
 _UNENCODABLE = "its result does not fit in Windows-1252; save the input as UTF-8"
 
 
@@ -33,16 +40,42 @@ def _pass_through(line: Line, problem: object) -> None:
     logger.warning("line %d passed through: %s", line.number, problem)
 
 
-def _each_line(job: Job, lines: Lines, process: Process, write: output.Write) -> Iterator[Line]:
-    rewrites = isinstance(process("", ""), Rewrite)
-    for line in lines:
-        result = unchanged = Rewrite(line.text, line.text) if rewrites else Findings(line.text)
+def _outcomes(
+    lines: Lines, items: Iterable[Item], text_of: Callable[[Item], str | None], process: Process
+) -> Iterator[tuple[Item, Outcome]]:
+    def attempt(item: Item) -> tuple[Item, Outcome]:
         try:
-            if line.problem:
-                raise InputError(line.problem)
-            result = process(line.text, f"line {line.number}")
+            text = text_of(item)
+            return item, None if text is None else process(text)
         except InputError as error:
-            _pass_through(line, error)
+            return item, error.with_traceback(None)  # whose frames would keep the item alive
+
+    return in_lanes(attempt, items, lambda: lines.at_hand)
+
+
+def _report(line: Line, outcome: Outcome) -> Findings | Rewrite | None:
+    """The result, if there is one. Its warnings are given here, and not in a lane, to keep them in order."""
+    if isinstance(outcome, InputError):
+        _pass_through(line, outcome)
+    elif outcome:
+        result, kept = outcome
+        for idiom, reason in kept:
+            render.kept(idiom, reason, f"line {line.number}")
+        return result
+    return None
+
+
+def _line_text(line: Line) -> str:
+    if line.problem:
+        raise InputError(line.problem)
+    return line.text
+
+
+def _each_line(job: Job, lines: Lines, process: Process, write: output.Write) -> Iterator[Line]:
+    rewrites = isinstance(process("")[0], Rewrite)
+    for line, outcome in _outcomes(lines, lines, _line_text, process):
+        unchanged = Rewrite(line.text, line.text) if rewrites else Findings(line.text)
+        result = _report(line, outcome) or unchanged
         if job.json:
             write(json_line(result.to_dict()) + "\n", "utf-8")
         elif isinstance(result, Rewrite) and job.output is None and sys.stdout.isatty():
@@ -63,30 +96,30 @@ def _each_row(job: Job, lines: Lines, process: Process, write: output.Write) -> 
     table = open_table(lines, [column])
     if table and records.alike(table.names, name):
         raise InputError(f"{job.source} has a column {name!r} already; name another with --into")
-    for record in table or ():
+    for record, outcome in _outcomes(lines, table or (), partial(_cell_text, column), process):
         line = record.line
+        if record.problem and record.values is not None:
+            logger.warning("line %d: %s", line.number, record.problem)
+        cell: object = name if record.is_header and not record.problem else None
+        if result := _report(line, outcome):
+            cell = result.to_dict() if job.json else render.summary(result)
         try:
-            write(_with_cell(record, name, _cell(job, record, name, process)), line.encoding)
+            write(_with_cell(record, name, cell), line.encoding)
         except (InputError, UnicodeEncodeError) as error:
             _pass_through(line, error if isinstance(error, InputError) else _UNENCODABLE)
             write(_with_cell(record, name, None), line.encoding)
         yield line
 
 
-def _cell(job: Job, record: Record, name: str, process: Process) -> object:
+def _cell_text(column: str, record: Record) -> str | None:
     if record.values is None:
         if record.problem:
             raise InputError(record.problem)
-        return name if record.is_header else None
-    if record.problem:
-        logger.warning("line %d: %s", record.line.number, record.problem)
-    (text,) = record.values.values()
-    if text is None:
         return None
-    if not isinstance(text, str):
-        raise InputError(f"its {job.column!r} is not a string; put quotes around it")
-    result = process(text, f"line {record.line.number}")
-    return result.to_dict() if job.json else render.summary(result)
+    (text,) = record.values.values()
+    if text is not None and not isinstance(text, str):
+        raise InputError(f"its {column!r} is not a string; put quotes around it")
+    return text
 
 
 def _with_cell(record: Record, name: str, value: object) -> str:

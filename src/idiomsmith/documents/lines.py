@@ -37,6 +37,7 @@ class Lines:
     def __init__(self, stream: BinaryIO, name: str) -> None:
         self.name = name
         self.consumed = 0  # bytes in the lines given out
+        self.at_hand = False  # the next line has been read already
         self._read = getattr(stream, "read1", stream.read)
         self._head = b""
         while len(self._head) < 4 and not self._head.endswith(b"\n") and (more := self._read(_CHUNK)):
@@ -81,7 +82,8 @@ class Lines:
             if not ending and ("\n" in chunk or "\r" in chunk[:-1]):
                 ending = "\n" if "\n" in chunk else "\r"
             *whole, rest = chunk.split(ending or "\n")
-            for text in whole:
+            for count, text in enumerate(whole, 1):
+                self.at_hand = count < len(whole)
                 yield "".join([*pending, text, ending])
                 pending, size = [], 0
             pending.append(rest)

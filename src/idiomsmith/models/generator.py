@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path as FilePath
 
+from idiomsmith.lanes import MOST_LANES
 from idiomsmith.models.engine.session import Session
 from idiomsmith.models.engine.tree import Path, Tree
 from idiomsmith.models.prompts import Prompt, PromptCodec, load_tokenizer
@@ -34,7 +35,7 @@ class Generator:
         family = json.loads((folder / "config.json").read_bytes())["model_type"]
         self._codec = PromptCodec(load_tokenizer(folder / "tokenizer.json"), family)
         self._encoder, self._decoder = (Session(folder / f"{name}.onnx", device) for name in ("encoder", "decoder"))
-        self._encode = lru_cache(maxsize=1)(lambda prompt: self._encoder.encode(self._codec.source(prompt)))
+        self._encode = lru_cache(MOST_LANES)(lambda prompt: self._encoder.encode(self._codec.source(prompt)))
         self._opening = tuple(self._codec.answer_opening)
 
     def score(self, prompt: Prompt, phrases: Sequence[str]) -> list[float]:

@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import logging
+import threading
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property
@@ -34,11 +35,14 @@ class Resources:
     def __init__(self, lexicon: Lexicon, models: Bundle) -> None:
         self.lexicon, self.models = lexicon, models
         self._derived: dict[Hashable, Any] = {}
+        self._building = threading.RLock()
 
     def derived(self, name: Hashable, build: Callable[[], Value]) -> Value:
         """Build something once. `name` must come from a bounded set, never from a user's text."""
         if name not in self._derived:
-            self._derived[name] = build()
+            with self._building:
+                if name not in self._derived:
+                    self._derived[name] = build()
         return self._derived[name]
 
     @cached_property

@@ -21,7 +21,7 @@ class _Job:
 
 
 class Worker:
-    """The engine reads one sequence at a time, so an answer does not depend on the others in its batch."""
+    """The engine reads each sequence by itself, so an answer does not depend on the others in its batch."""
 
     def __init__(self, smith: Idiomsmith, capacity: int) -> None:
         self._smith, self._capacity = smith, capacity

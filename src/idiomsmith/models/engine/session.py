@@ -1,26 +1,17 @@
 """Running a converted graph."""
 
 import os
+import threading
 from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
 
-from idiomsmith.errors import InputError, ModelError
+from idiomsmith.errors import ModelError
+from idiomsmith.lanes import is_lane, threads
 
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # read at import; without it the engine reports to its makers
 import onnxruntime
-
-
-def threads() -> int:
-    """0 lets the engine take every physical core, which it does even in a process that is confined to fewer."""
-    if given := os.environ.get("IDIOMSMITH_THREADS", "").strip():
-        if not given.isdecimal():
-            raise InputError(f"IDIOMSMITH_THREADS is {given!r}; set it to a whole number, or unset it")
-        return int(given)
-    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 0
-    return allowed if allowed < (os.cpu_count() or 0) else 0
-
 
 _CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
 _GPU_REMEDY = "replace the package onnxruntime with onnxruntime-gpu[cuda,cudnn], or use --device cpu"
@@ -33,22 +24,39 @@ def check_device(device: str) -> None:
         onnxruntime.preload_dlls()  # finds the CUDA libraries that pip installed
 
 
+def _open(path: Path, device: str, width: int) -> onnxruntime.InferenceSession:
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = 4
+    options.intra_op_num_threads = width
+    # The graphs are written already fused, so optimising them only slows the start.
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    options.enable_mem_pattern = False  # it would keep a plan for every length of input
+    options.add_session_config_entry("session.force_spinning_stop", "1")  # leave the cores to the next graph
+    providers = [_CUDA, _CPU] if device == "cuda" else [_CPU]
+    session = onnxruntime.InferenceSession(str(path), options, providers=providers)
+    if providers[0] not in session.get_providers():  # the engine falls back to the CPU without a word
+        raise ModelError("ONNX Runtime could not start on the GPU; check `nvidia-smi`, or use --device cpu")
+    return session
+
+
 class Session:
+    """The engine fixes its threads when it opens a graph, so lanes share a one-thread copy, opened on demand."""
+
     def __init__(self, path: Path, device: str = "cpu") -> None:
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.log_severity_level = 4
-        options.intra_op_num_threads = threads()
-        # The graphs are written already fused, so optimising them only slows the start.
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-        options.enable_mem_pattern = False  # it would keep a plan for every length of input
-        options.add_session_config_entry("session.force_spinning_stop", "1")  # leave the cores to the next graph
-        providers = [_CUDA, _CPU] if device == "cuda" else [_CPU]
-        self._session = onnxruntime.InferenceSession(str(path), options, providers=providers)
-        if providers[0] not in self._session.get_providers():  # the engine falls back to the CPU without a word
-            raise ModelError("ONNX Runtime could not start on the GPU; check `nvidia-smi`, or use --device cpu")
+        self._path, self._device, self._threads = path, device, threads()
+        self._copies: dict[int, onnxruntime.InferenceSession] = {}
+        self._lock = threading.Lock()
         self._inputs = [node.name for node in self._session.get_inputs()]
         self._outputs = [node.name for node in self._session.get_outputs()]
+
+    @property
+    def _session(self) -> onnxruntime.InferenceSession:
+        width = 1 if is_lane() and self._device == "cpu" else self._threads
+        with self._lock:
+            if width not in self._copies:
+                self._copies[width] = _open(self._path, self._device, width)
+            return self._copies[width]
 
     def run(self, values: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
         """Values that the graph does not take are ignored."""
