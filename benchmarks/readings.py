@@ -1,7 +1,7 @@
 """Draw seeded edits for a blind reading, or tally the labels. docs/model-card.md has the rubric.
 
-python benchmarks/readings.py --data DIR --out DIR [VERB ...]    # writes VERB.jsonl, without scores
-python benchmarks/readings.py --out DIR --tally                  # reads VERB.labels: an id and 1 or 0 on each line
+python benchmarks/readings.py --data DIR --out DIR [--seed N] [VERB ...]  # writes VERB.jsonl, without scores
+python benchmarks/readings.py --out DIR --tally                           # reads VERB.labels: an id and 1 or 0 on each line
 """
 
 import argparse
@@ -37,15 +37,15 @@ def texts(verb, data):
     return [(line, None) for page in sorted((data / "prose").glob("*.md")) for line in lines(page)]
 
 
-def draw(smith, verb, data, out):
-    rows, items, read, covered = texts(verb, data), [], 0, 0
-    random.Random(0).shuffle(rows)
+def draw(smith, verb, data, out, seed):
+    rows, items, read, covered = list(dict.fromkeys(texts(verb, data))), [], 0, 0
+    random.Random(seed).shuffle(rows)
     for text, span in rows:
         result = getattr(smith, verb)(text)
         found = result.idioms if verb == "find" else [edit for edit in result.edits if edit.score]
         read, covered = read + 1, covered + any(not span or (it.start < span[1] and span[0] < it.end) for it in found)
         for it in found:
-            shown = f"{result.text[it.start : it.end]}" + ("" if verb == "find" else f" -> {it.new}")
+            shown = result.text[it.start : it.end] + ("" if verb == "find" else f" -> {it.new}")
             items.append(f"{text[max(0, it.start - 300) : it.start]}[[{shown}]]{text[it.end : it.end + 200]}")
         if len(items) >= SAMPLE:
             break
@@ -65,12 +65,17 @@ def main():
     parser.add_argument("verbs", nargs="*", default=["simplify", "idiomize", "metaphor", "find"])
     parser.add_argument("--data", type=Path, default=Path("data"))
     parser.add_argument("--out", type=Path, required=True)
+    parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--tally", action="store_true")
     arguments = parser.parse_args()
     smith = Idiomsmith()
     arguments.out.mkdir(parents=True, exist_ok=True)
     for verb in arguments.verbs:
-        facts = tally(verb, arguments.out) if arguments.tally else draw(smith, verb, arguments.data, arguments.out)
+        facts = (
+            tally(verb, arguments.out)
+            if arguments.tally
+            else draw(smith, verb, arguments.data, arguments.out, arguments.seed)
+        )
         print(json.dumps({"verb": verb, **facts}), flush=True)
 
 

@@ -34,6 +34,10 @@ ENTRIES = [
     entry("in light of", "modifier", "because of", level="everyday"),
     entry("blue moon", "modifier", "very occasionally", "on rare days"),
     entry("cut and dried", "modifier", "obvious"),
+    entry("quiet as a mouse", "modifier", "silent"),
+    entry("have a say", "verb", "decide"),
+    entry("have a ball", "verb", "enjoy oneself"),
+    entry("be all ears", "verb", "be attentive"),
 ]
 RESOURCES = Resources(Lexicon(ENTRIES), StubBundle())
 
@@ -85,11 +89,19 @@ def test_the_substitute_fits(text, expected):
         "Few corners were cut.",
         'A "red" herring.',
         "A blue-moon event.",
+        "He was as small and quiet as a mouse.",
     ],
 )
 def test_an_idiom_stays_where_a_rewrite_would_break_meaning_or_grammar(text):
     result = run(text)
     assert (result.edits, len(result.kept)) == ((), 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "count"), [("Let's say no.", 0), ("It was Al's ball.", 0), ("She's all ears.", 1), ("Al has a say.", 1)]
+)
+def test_an_apostrophe_s_opens_an_idiom_only_as_a_verb(text, count):
+    assert len(RESOURCES.lexicon.matcher.find(text)) == count
 
 
 def test_everyday_phrases_and_literal_uses_wait_to_be_asked_for():

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from idiomsmith.lexicon.patterns import Element
 from idiomsmith.lexicon.shapes import Shape
 from idiomsmith.text import grammar
-from idiomsmith.text.inflection import can_be, plural, verb_lemmas
+from idiomsmith.text.inflection import can_be, plural, verb_forms, verb_lemmas
 
 LONGEST_SLOT = 5
 LONGEST_GAP = 4
@@ -37,6 +37,8 @@ def align(shape: Shape, words: Sequence[str], start: int) -> list[Step] | None:
     """The reading that takes the fewest liberties, if there is any."""
     if shape.voice == "slot-passive" and not follows_passive_auxiliary(words, start):
         return None
+    if words[start] == "'s" and not _is_shortened_verb(shape.elements[0], words, start):
+        return None
     loose = sum(element.is_content for element in shape.elements) > 1
     return min(_extend(shape, words, 0, start, loose, 2), key=liberties, default=None)
 
@@ -48,6 +50,13 @@ def liberties(steps: list[Step]) -> int:
 def follows_passive_auxiliary(words: Sequence[str], at: int) -> bool:
     before = [word for word in words[max(0, at - 3) : at] if not grammar.is_adverb(word)]
     return bool(before) and before[-1] in _PASSIVE
+
+
+def _is_shortened_verb(element: Element, words: Sequence[str], at: int) -> bool:
+    """`'s` is no verb in `let's`, and stands for `has` only before a participle."""
+    if words[at - 1 : at] == ["let"]:
+        return False
+    return "is" in element.spellings or any("participle" in verb_forms(word) for word in words[at + 1 : at + 3])
 
 
 def _extend(shape: Shape, words: Sequence[str], index: int, at: int, loose: bool, spare: int) -> Iterator[list[Step]]:

@@ -26,6 +26,8 @@ class Substitution:
 
 
 def substitution(match: Match, sense: Sense) -> Substitution:
+    if _ends_a_comparison(match):
+        return Substitution(match.end, sense.plain_words, {})
     following = match.after[0] if match.after else None
     linked = sense.with_preposition.get(following.word, ()) if following else ()
     forms = [list(_fitted(template, match)) for template in sense.substitutes]
@@ -35,6 +37,12 @@ def substitution(match: Match, sense: Sense) -> Substitution:
     if following.word == "to" and len(match.after) > 1 and can_be("verb", match.after[1].word):  # perhaps an infinitive
         joined += [[f"{phrase} to" for phrase in phrases] for phrases in forms]
     return Substitution(following.end, tuple(map(unmarked, linked)), _usable(joined, match, match.after[1:]))
+
+
+def _ends_a_comparison(match: Match) -> bool:
+    """In `as dark and silent as the grave`, the earlier `as` needs the idiom's."""
+    own = [element.written for element in match.shape.elements]
+    return own[1:2] == ["as"] and "as" in match.before[-4:-2] and match.before[-1] in ("and", "or", "but")
 
 
 def _usable(forms: list[list[str]], match: Match, after: tuple[Token, ...]) -> dict[str, int]:
