@@ -1,7 +1,7 @@
 """Draw seeded edits for a blind reading, or tally the labels. docs/model-card.md has the rubric.
 
 python benchmarks/readings.py --data DIR --out DIR [--seed N] [VERB ...]  # writes VERB.jsonl, without scores
-python benchmarks/readings.py --out DIR --tally                           # reads VERB.labels: an id and 1 or 0 on each line
+python benchmarks/readings.py --out DIR --tally                           # reads VERB.labels: lines of an id and 1 or 0
 """
 
 import argparse
