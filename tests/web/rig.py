@@ -59,7 +59,7 @@ class Detector(stubs.Detector):
 class Smith(Idiomsmith):
     """Serves as its own bundle of models."""
 
-    def __init__(self, model=None, lexicon=None):
+    def __init__(self, model=None, lexicon=None, device="cpu"):
         self.gate, self.batches = Detector(), []
         self._resources = Resources(Lexicon(read_entries(Path(__file__).with_name("lexicon.toml"), own=False)), self)
 

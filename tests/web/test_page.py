@@ -108,7 +108,7 @@ def test_the_other_verbs(page):
     for mode, text, before, after in [
         ("Add idioms", "She [[gave up]].", "She gave up.", "She threw in the towel."),
         ("Fill a blank", "It was ___.", "It was ___.", "It was a piece of cake."),
-        ("Metaphor", "The wind [[blew]].", "The wind blew.", "The wind danced."),
+        ("Metaphor", "The wind [[blew]].", "The wind blew.", "The wind howled."),
     ]:
         submit(page, text, mode)
         assert result(page) == before
