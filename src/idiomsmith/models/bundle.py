@@ -62,7 +62,7 @@ class Bundle:
                 folder = cache.prepare(part, self.device)
                 try:
                     self._loaded[part] = kind(folder, self.device)
-                except IdiomsmithError:
+                except (IdiomsmithError, AttributeError, ImportError):  # the last two come from a library, not a file
                     raise
                 except Exception as error:  # the engine and the tokenizer raise plain `Exception`s
                     raise ModelError(
