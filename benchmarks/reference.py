@@ -30,14 +30,13 @@ class TorchBundle(Bundle):
         super().__init__(folders)
         self.scratch = scratch
         self._load = cache(self._with_torch)
-        torch.set_grad_enabled(False)
 
     def _with_torch(self, part, kind):
         objective = pkgutil.resolve_name(OBJECTIVES[part.name])(backbone_folder(part), 0.0)
         rank = next(len(weight) for name, weight in load_file(part.adapter).items() if name.endswith("lora_A"))
         add_lora(objective, Lora(rank=rank, alpha=rank * part.lora_scale), bf16=False)
         load_adapter(objective, part.adapter)
-        model, network = objective.backbone.eval(), kind(converted.prepare(part))
+        model, network = objective.backbone.eval().requires_grad_(False), kind(converted.prepare(part))
         getattr(network, "_notes", None)  # read from the converted folder
         network.folder = self.scratch  # so that the sense vectors are PyTorch's too
         network._states = lambda ids: model(torch.tensor([ids])).last_hidden_state[0].numpy()

@@ -36,6 +36,15 @@ UNTELLING = {
 }
 
 
+class Recorder(Idiomsmith):
+    """Keeps the last batch's answers, so that two engines' can be compared line by line."""
+
+    def batch(self, verb, texts, **options):
+        results = list(super().batch(verb, texts, **options))
+        self.answers = [[it.text for it in result.idioms] if verb == "find" else result.output for result in results]
+        return results
+
+
 def percent(hits):
     return round(100 * sum(hits) / len(hits), 1)
 
@@ -68,9 +77,9 @@ def same_idiom(first, second):
 
 def find(smith, uses):
     right = {True: [], False: []}
-    for use in uses:
+    for use, result in zip(uses, smith.batch("find", [use.context.text for use in uses]), strict=True):
         start, end = len(use.context.left), len(use.context.left + use.context.phrase)
-        flagged = any(idiom.start < end and start < idiom.end for idiom in smith.find(use.context.text).idioms)
+        flagged = any(idiom.start < end and start < idiom.end for idiom in result.idioms)
         right[use.figurative].append(flagged == use.figurative)
     return {
         "accuracy": percent(right[True] + right[False]),
@@ -136,18 +145,22 @@ def main():
     parser.add_argument("--limit", type=int, help="score a seeded sample")
     parser.add_argument("--engine", choices=["int8", "torch"], default="int8")
     parser.add_argument("--model", action="append")
+    parser.add_argument("--save", type=Path, metavar="DIR", help="write each verb's outputs there, one a line")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         if arguments.engine == "torch":
             from reference import TorchBundle
 
             api.Bundle = lambda folders, _: TorchBundle(folders, Path(scratch))
-        smith = Idiomsmith(arguments.model)
+        smith = Recorder(arguments.model)
         for verb in arguments.verbs:
             score, read = TASKS[verb]
             rows = read(arguments.data, arguments.split)
             rows = random.Random(0).sample(rows, min(len(rows), arguments.limit or len(rows)))
             print(json.dumps({"verb": verb, "items": len(rows), **score(smith, rows)}), flush=True)
+            if arguments.save:
+                arguments.save.mkdir(parents=True, exist_ok=True)
+                (arguments.save / f"{verb}.jsonl").write_text("".join(json.dumps(it) + "\n" for it in smith.answers))
 
 
 if __name__ == "__main__":
