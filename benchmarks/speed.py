@@ -64,10 +64,10 @@ def verbs(arguments):
     list(generate([SENTENCE]))
     for verb, rows in inputs(arguments.data).items():
         ours, theirs = zip(*random.Random(0).sample(rows, len(rows)), strict=True)
-        seconds(smith.batch, verb, ours[-8:])
+        seconds(smith.batch, verb, ours[-32:])
         once = seconds(smith.batch, verb, ours[:count])
-        facts = {"cost_at_10x": seconds(smith.batch, verb, ours[: 10 * count]) / once} if verb == "simplify" else {}
-        report(f"{verb}, sentences/s", count / once, count / seconds(generate, theirs[:count]), **facts)
+        growth = seconds(smith.batch, verb, ours[: 10 * count]) / once
+        report(f"{verb}, sentences/s", count / once, count / seconds(generate, theirs[:count]), cost_at_10x=growth)
 
 
 def check(arguments):
@@ -87,6 +87,7 @@ def check(arguments):
     done = subprocess.run(
         [arguments.idiomatch, RIVALS, "idiomatch"],
         input=json.dumps(lines),
+        env=os.environ | {"TQDM_DISABLE": "1"},
         stdout=subprocess.PIPE,
         text=True,
         check=True,

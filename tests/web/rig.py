@@ -73,8 +73,8 @@ class Smith(Idiomsmith):
         return Generator()
 
     def batch(self, verb, texts, **options):
-        self.batches.append(list(texts))
-        return super().batch(verb, texts, **options)
+        self.batches.append(texts := list(texts))
+        return super().batch(verb, iter(texts), **options)
 
 
 def until(condition):

@@ -74,7 +74,8 @@ class Worker:
 
     def _run(self, batch: deque[_Job]) -> None:
         """Answer jobs from the front of `batch`, up to the first that fails or was cancelled."""
-        results = self._smith.batch(batch[0].verb, [job.text for job in batch], **batch[0].options)
+        texts = iter([job.text for job in batch])  # a list would go to lanes, and open a second copy of each model
+        results = self._smith.batch(batch[0].verb, texts, **batch[0].options)
         while batch:
             answer = batch.popleft().answer
             if not answer.set_running_or_notify_cancel():
