@@ -102,3 +102,11 @@ def test_find_and_explain_load_neither_the_generator_nor_pytorch():
     assert (
         subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout == "set()\n"
     )
+
+
+@pytest.mark.parametrize("verb", ["find", "simplify", "idiomize", "metaphor"])
+def test_a_batch_on_several_cores_gives_what_single_calls_give(verb, monkeypatch):
+    monkeypatch.setenv("IDIOMSMITH_THREADS", "2")
+    smith = idiomsmith.Idiomsmith()
+    texts = ["She threw in the towel.", "Snow covered the town.", "", "We rarely meet, but he spilled the beans."]
+    assert list(smith.batch(verb, texts)) == [getattr(smith, verb)(text) for text in texts]
