@@ -35,9 +35,9 @@ def test_every_result_is_given_before_a_read_that_may_block():
     assert ", ".join(events) == "read 0, read 1, read 2, got 0, got 1, got 2, read 3, got 3, read 4, got 4"
 
 
-@pytest.mark.parametrize(("work", "read"), [(int, str), (int, int)], ids=["in the work", "in the reading"])
-def test_a_fault_comes_after_the_results_before_it(work, read):
-    results = in_lanes(work, map(read, "12x4"), lambda: True)
+@pytest.mark.parametrize("read", [str, int], ids=["in the work", "in the reading"])
+def test_a_fault_comes_after_the_results_before_it(read):
+    results = in_lanes(int, map(read, "12x4"), lambda: True)
     assert [next(results), next(results)] == [1, 2]
     with pytest.raises(ValueError, match="x"):
         next(results)

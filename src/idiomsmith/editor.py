@@ -13,7 +13,7 @@ from idiomsmith.documents.quotations import quoted
 from idiomsmith.documents.splicing import splice
 from idiomsmith.errors import InputError
 from idiomsmith.files import replacing
-from idiomsmith.results import Edit, Occurrence, Rewrite
+from idiomsmith.results import NO_REWRITE, Edit, Occurrence, Rewrite
 from idiomsmith.settings import Settings
 from idiomsmith.text.decoding import read_file
 from idiomsmith.text.edits import apply
@@ -74,7 +74,7 @@ class Editor:
         for passage in document.passages():
             result = self.smith.simplify(passage.text, **options)
             flags = _quoted(passage) if result.edits or result.kept else b""
-            stay = [(it, "it has no good rewrite") for it in result.kept if self._counts(document, passage, it)]
+            stay = [(it, NO_REWRITE) for it in result.kept if self._counts(document, passage, it)]
             for group in _with_repairs(result.edits):
                 if self._counts(document, passage, edit := group[-1]):
                     placed = [_placed(text, passage, each) for each in group]

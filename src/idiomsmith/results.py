@@ -3,6 +3,8 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
+NO_REWRITE = "it has no good rewrite"  # why an idiom is among a rewrite's `kept`
+
 
 class _Result:
     def to_dict(self: Any) -> dict[str, Any]:

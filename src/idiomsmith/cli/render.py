@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from rich.console import Console
 from rich.text import Text
 
-from idiomsmith.results import Findings, Occurrence, Rewrite
+from idiomsmith.results import NO_REWRITE, Findings, Occurrence, Rewrite
 
 logger = logging.getLogger("idiomsmith")
 
@@ -30,7 +30,7 @@ def rewrite(result: Rewrite, ending: str = "", one_line: bool = False) -> None:
         print(result.output, end=ending, flush=True)
 
 
-def kept(idiom: Occurrence, reason: str = "it has no good rewrite", place: str = "") -> None:
+def kept(idiom: Occurrence, reason: str = NO_REWRITE, place: str = "") -> None:
     where = f"{place}: " if place else ""
     logger.warning('%skept "%s", as %s; it means: %s', where, _one_line(idiom.text), reason, idiom.definition)
 

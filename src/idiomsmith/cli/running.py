@@ -7,7 +7,7 @@ from idiomsmith.cli import render, streams
 from idiomsmith.cli.job import Job, given
 from idiomsmith.documents.records import json_line
 from idiomsmith.errors import InputError
-from idiomsmith.results import Findings, Rewrite
+from idiomsmith.results import NO_REWRITE, Findings, Rewrite
 
 
 def run(job: Job, **options: Any) -> None:
@@ -23,7 +23,7 @@ def run(job: Job, **options: Any) -> None:
     def process(item: str) -> streams.Answer:
         result = method(item)
         kept = result.kept if isinstance(result, Rewrite) else ()
-        return result, [(idiom, "it has no good rewrite") for idiom in kept]
+        return result, [(idiom, NO_REWRITE) for idiom in kept]
 
     if job.streams:
         streams.run(job, process)
