@@ -86,6 +86,7 @@ def _readings(chunk: str, role: str, first: bool, after_comma: bool, is_head: bo
                         conjugated and at == moving,
                         (inflects or is_head) and at == moving,
                         "," in option if at else after_comma,
+                        compound=inflects and "-" in option,
                     )
                     for at, part in enumerate(parts)
                 )
@@ -101,12 +102,12 @@ def lemma_of(word: str) -> str | None:
     return word if word in lemmas else lemmas[0] if lemmas else None
 
 
-def _word(options: list[str], conjugated: bool, counted: bool, after_comma: bool) -> Element:
+def _word(options: list[str], conjugated: bool, counted: bool, after_comma: bool, compound: bool = False) -> Element:
     spellings = set(options)
     verbs = tuple(lemma_of(word) or word for word in options) if conjugated else ()
     for lemma in verbs:
         spellings |= verb_spellings(lemma)
-    nouns = [word for word in options if counted and word not in grammar.FUNCTION_WORDS]
+    nouns = [word for word in options if counted and (compound or word not in grammar.FUNCTION_WORDS)]  # `hang-ups`
     plurals = frozenset(plural(word) for word in nouns if not conjugated or can_be("noun", word)) - spellings
     if spellings & {"a", "an"}:
         spellings |= {"a", "an"}
