@@ -20,7 +20,7 @@ from idiomsmith.lexicon import matcher
         ("They jumped on the AI bandwagon.", ["jumped on the AI bandwagon"]),
         ("It was a real piece of cake.", ["a real piece of cake"]),
         ("Two red herrings.", ["red herrings"]),
-        ("He has a few hang-ups.", ["hang-ups"]),
+        ("Two has-beens and their hang-ups.", ["has-beens", "hang-ups"]),
         ("They tarred us with the same brush.", ["tarred us with the same brush"]),
         ("An off-the-cuff remark.", ["off-the-cuff"]),
         ("MAYOR THROWS IN THE TOWEL", ["THROWS IN THE TOWEL"]),

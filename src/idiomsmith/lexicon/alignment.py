@@ -148,6 +148,8 @@ def _gaps(shape: Shape, index: int, words: Sequence[str], at: int, loose: bool) 
     yield None
     if ahead and (ahead[0] in _QUOTES or (ahead[0] in ",;:-–—" and (element.after_comma or _pauses(shape, element)))):
         yield Step("auxiliary", element, at, at + 1)
+    if index == 1 and previous.written == "have" and ahead[:1] == ["got"]:  # `he's got a screw loose`
+        yield Step("auxiliary", element, at, at + 1)
     takes_modifiers = element.is_content and not element.verbs and previous.written not in ("and", "or", "to")
     for size, word in enumerate(ahead, 1):
         if takes_modifiers:

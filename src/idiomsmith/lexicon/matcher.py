@@ -36,6 +36,7 @@ class Match:
     auxiliaries: str  # of a noun-passive, as written
     before: tuple[str, ...]
     after: tuple[Token, ...]
+    hyphenated: bool = False  # hyphens join all the words, where the headword has spaces
 
     @property
     def entry(self) -> Entry:
@@ -131,6 +132,7 @@ def _match(shape: Shape, steps: list[Step], text: str, tokens: Sequence[Token], 
     if verb:
         spelt = [form for lemma in verb.element.verbs for form in forms_of(words[verb.start], lemma)]
         forms = narrow(list(dict.fromkeys(spelt)) or ["s"], words[max(0, verb.start - _NEIGHBOURS) : verb.start])
+    joints = {text[tokens[at].end : tokens[at + 1].start] for at in range(start, stop - 1)}
     start -= lead
     return Match(
         shape=shape,
@@ -150,4 +152,5 @@ def _match(shape: Shape, steps: list[Step], text: str, tokens: Sequence[Token], 
         auxiliaries=next((written(step) for step in steps if step.kind == "auxiliary" and step.element.verbs), ""),
         before=tuple(words[max(0, start - _NEIGHBOURS) : start]),
         after=tuple(tokens[stop : stop + 2]),
+        hyphenated="-" in joints and joints <= {"-", ""} and " " in shape.entry.headword,
     )

@@ -33,6 +33,9 @@ def shapes(entry: Entry, pattern: str) -> Iterator[Shape]:
             article, elements = elements[0].written, elements[1:]
         shape = Shape(entry, elements, "active", object_follows, article)
         yield shape
+        if entry.role == "noun" and elements[0].written in ("a", "an") and len(elements) > 2 and elements[-1].plurals:
+            last = replace(elements[-1], spellings=elements[-1].plurals)  # `hang-ups` needs no article to tell it
+            yield Shape(entry, (*elements[1:-1], last), article=elements[0].written)
         if entry.role == "verb" and len(elements) > 2 - object_follows - elements[-1].is_content and elements[0].verbs:
             yield from _passives(shape)
 

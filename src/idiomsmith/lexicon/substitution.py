@@ -8,11 +8,14 @@ from idiomsmith.lexicon.entries import Sense, unmarked
 from idiomsmith.lexicon.matcher import Match
 from idiomsmith.lexicon.patterns import SLOTS
 from idiomsmith.lexicon.rendering import Place, has_object_slot, render
+from idiomsmith.lexicon.standing import precedes_noun
 from idiomsmith.text import grammar
-from idiomsmith.text.inflection import agrees, can_be, can_modify_noun
+from idiomsmith.text.inflection import agrees, can_be, can_modify_noun, governor, indefinite_article
 from idiomsmith.text.tokens import Token, words
 
 _ARTICLE = re.compile(r"(?:an?|the) ")
+_NOUN_OPENERS = grammar.ARTICLES | {"another", "every", "each"} | set(grammar.POSSESSIVES) - {"her"}
+_NEGATED_AUXILIARIES = grammar.MODALS | grammar.DO | {"sha", "ai"}
 _NUMBER = {"was": "were", "is": "are", "has": "have", "gets": "get"}
 
 
@@ -47,11 +50,13 @@ def _ends_a_comparison(match: Match) -> bool:
 
 def _usable(forms: list[list[str]], match: Match, after: tuple[Token, ...]) -> dict[str, int]:
     pronoun_follows = bool(after) and after[0].word in ("me", "him", "it", "us", "them")
-
-    before_noun = match.entry.role == "modifier" and bool(match.before) and match.before[-1] in grammar.ARTICLES
+    before_noun = match.entry.role == "modifier" and precedes_noun(match)
+    needs_not = match.shape.elements[0].written == "not" and governor(match.before) in _NEGATED_AUXILIARIES
 
     def is_usable(phrase: list[str]) -> bool:
         if pronoun_follows and phrase[-1] in grammar.PARTICLES:  # `throw away it`
+            return False
+        if needs_not and phrase[0] != "not":  # `wo[n't budge]`
             return False
         if before_noun and (grammar.FUNCTION_WORDS.intersection(phrase) or not can_modify_noun(phrase[-1])):
             return False
@@ -63,16 +68,33 @@ def _usable(forms: list[list[str]], match: Match, after: tuple[Token, ...]) -> d
 def _fitted(template: str, match: Match) -> Iterator[str]:
     role = match.entry.role
     shaped = _with_slots_of(match, template)
+    if shaped and role == "noun" and precedes_noun(match):
+        yield from _as_adjective(shaped, match)
+        return
     if shaped and role == "noun":
         shaped = _with_article_of(match, shaped)
     if not shaped:
         return
+    if not match.has_article and _is_determined(match.before) and (article := _ARTICLE.match(shaped)):
+        shaped = shaped[article.end() :]  # `another [forty winks]` is `another short sleep`
     if match.shape.voice == "noun-passive":
         yield from _passive(shaped, match)
         return
     auxiliaries = " ".join(word for word in match.inserted if word in grammar.AUXILIARIES)
     for form in match.forms or (None,):
         yield from render(shaped, role, Place(form, match.plural, match.fillers, auxiliaries))
+
+
+def _as_adjective(template: str, match: Match) -> Iterator[str]:
+    """A noun's substitute, where the idiom modifies another: `a [live-wire] manner` is `an energetic manner`."""
+    phrase = unmarked(template)
+    if can_be("adj", phrase.split()[-1]) and grammar.FUNCTION_WORDS.isdisjoint(phrase.split()):
+        article = "the" if match.shape.article == "the" else indefinite_article(phrase)
+        yield f"{article} {phrase}" if match.has_article else phrase
+
+
+def _is_determined(before: tuple[str, ...]) -> bool:
+    return next((word for word in reversed(before) if word not in "\"'"), "") in _NOUN_OPENERS
 
 
 def _with_slots_of(match: Match, template: str) -> str | None:
@@ -87,10 +109,12 @@ def _with_slots_of(match: Match, template: str) -> str | None:
         if SLOTS.get(chunks[at]) != "object":
             return None
         if passive:
-            movable = chunks[0] not in ("be", "have", "become") and (at == 1 or not rest)
+            movable = chunks[0] not in ("be", "have", "become") and (at == 1 or (at == 2 and not rest))
         else:
             movable = not rest or (len(rest) == 1 and rest[0] in grammar.PARTICLES | {"on", "over", "in"})
         return " ".join(chunks[:at] + rest) if movable and len(chunks) > 1 else None
+    if match.shape.voice == "slot-passive" and not slots and chunks[-1] in grammar.PREPOSITIONS - grammar.PARTICLES:
+        return template if len(chunks) == 2 else None  # `was dealt with`, but not `was cut the power to`
     if filled and not slots and SLOTS[filled[0]] == "object" and not has_object_slot(match.entry.patterns[0]):
         at = len(chunks) - (chunks[-1] in grammar.PARTICLES)  # `figure it out`, of the entry `figure out`
         return " ".join([*chunks[:at], filled[0], *chunks[at:]])

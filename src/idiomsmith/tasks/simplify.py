@@ -6,6 +6,7 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from itertools import groupby
 
+from idiomsmith.lexicon import standing
 from idiomsmith.lexicon.matcher import Match
 from idiomsmith.lexicon.substitution import Substitution, substitution
 from idiomsmith.models import prompts
@@ -82,7 +83,7 @@ def _propose(resources: Resources, text: str, use: Use, top: int) -> Edit | None
         for option in _fit(resources, context, offer, sense.definition, chance)
     ]
     best = max(fitted, key=lambda option: option.rank)
-    trust = _trust(use, best)
+    trust = _trust(use, best) * _faithfulness(text, match)
     candidates = [
         Candidate(it.phrase, match.entry.headword, runner_up(trust, it.rank, best.rank), it.definition) for it in fitted
     ]
@@ -105,16 +106,18 @@ def _trust(use: Use, best: _Fitted) -> float:
     """The chance that the edit is right: a logistic regression on model-labelled dev edits."""
     log_odds = math.log((use.figurative + 1e-6) / (1 - use.figurative + 1e-6))
     sense = use.senses[0][1]  # a rewrite is no surer than its sense
-    return _faithfulness(use.match) * min(sense, sigmoid(-3.32 + 0.37 * log_odds + 0.64 * best.fit + 4.68 * sense))
+    return min(sense, sigmoid(-3.32 + 0.37 * log_odds + 0.64 * best.fit + 4.68 * sense))
 
 
 def _is_idiom(resources: Resources, phrase: str) -> bool:
     return any(match.entry.level == "opaque" and not match.inserted for match in resources.lexicon.matcher.find(phrase))
 
 
-def _faithfulness(match: Match) -> float:
+def _faithfulness(text: str, match: Match) -> float:
     """A substitute drops the words that were inserted into the idiom. Dropping `no` reverses the meaning."""
     if grammar.NEGATIONS.intersection(match.inserted):
         return 0.02
+    if standing.is_mentioned(text, match) or standing.is_name(text, match) or standing.is_converted(match):
+        return 0.25
     harmless = grammar.INTENSIFIERS | grammar.DETERMINERS | grammar.AUXILIARIES | set(grammar.POSSESSIVES)
     return 0.4 ** sum(word not in harmless for word in match.inserted)

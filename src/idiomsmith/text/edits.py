@@ -8,6 +8,7 @@ from idiomsmith.text.inflection import indefinite_article
 
 _ARTICLE_BEFORE = re.compile(r"(?<![\w'’-])(an?)\s+[\"“‘'*_]*\Z", re.IGNORECASE)
 _SENTENCE_START = re.compile(r"(?:\A|[.!?][\"'”’)]*\s|\n\s*\n)[\s\"“‘'(*_]*\Z")
+_CLITIC = re.compile(r"n['’ʼ]t\b|not\b|['’ʼ](?:s|d|m|re|ve|ll)\b", re.IGNORECASE)
 _SMALL_WORDS = re.compile(r"\b(?:A|An|The|And|Or|Of|To|In|On|At|For|With)\b")
 
 
@@ -49,6 +50,8 @@ def match_style(new: str, old: str, text: str, start: int) -> str:
     nearby = text[max(0, start - 200) : start + 200]
     if "’" in nearby and "'" not in old:
         new = new.replace("'", "’")
+    if start and text[start - 1].isalpha() and _CLITIC.match(old):
+        return _after_host(new.upper() if old.isupper() else new, old)
     letters = re.findall(r"[^\W\d_]+", old)
     if old.isupper() and len(old) > 1:
         return new.upper()
@@ -60,3 +63,10 @@ def match_style(new: str, old: str, text: str, start: int) -> str:
     mid_sentence = re.search(r"[\w,;] ?\Z", text[max(0, start - 2) : start])  # where a capital belongs to a name
     capital = old[0].isupper() and not mid_sentence if old else starts_sentence(text, start)
     return new[:1].upper() + new[1:] if capital else new
+
+
+def _after_host(new: str, old: str) -> str:
+    """Where `old` begins inside a contraction, `new` keeps its `n't`, or else stands as a word of its own."""
+    if old[0] in "nN" and new.lower().startswith("not "):
+        return old[:3] + new[3:]
+    return f" {new}"

@@ -19,6 +19,18 @@ _BE: dict[Form, tuple[str, ...]] = {
     "ing": ("being",),
     "s": ("is",),
 }
+_BARE_INFINITIVE = grammar.MODALS | {
+    "let",
+    "lets",
+    "make",
+    "makes",
+    "made",
+    "help",
+    "helps",
+    "helped",
+    "better",
+    "that",
+}
 _CORRECTIONS = Path(__file__).with_name("corrections.csv")  # rows that the table lacks, or has wrong
 
 
@@ -167,6 +179,8 @@ def agrees(verb: str, before: Sequence[str]) -> bool:
         "we": ("are", "were"),
         "they": ("are", "were"),
     }
+    if verb == "be" and last.isalpha() and last not in grammar.FUNCTION_WORDS | {"please"}:  # `the goods be sold`
+        return any(word in _BARE_INFINITIVE for word in before)
     return verb in by_subject[last] if last in by_subject else verb != "am" or "i" in before
 
 
