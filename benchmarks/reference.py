@@ -17,12 +17,15 @@ from idiomsmith.models.hub import backbone_folder
 
 class TorchTree:
     def __init__(self, model, source):
-        self.model, self.states = model, model.get_encoder()(torch.tensor([source])).last_hidden_state
+        self.model, self.encoded = model, model.get_encoder()(torch.tensor([source])).last_hidden_state
 
     def grow(self, paths):
         ids = torch.nn.utils.rnn.pad_sequence([torch.tensor(path) for path in paths], batch_first=True)
-        logits = self.model(encoder_outputs=(self.states.expand(len(paths), -1, -1),), decoder_input_ids=ids).logits
-        return np.stack([row[len(path) - 1].log_softmax(0) for row, path in zip(logits, paths, strict=True)])
+        encoded = (self.encoded.expand(len(paths), -1, -1),)
+        output = self.model(encoder_outputs=encoded, decoder_input_ids=ids, output_hidden_states=True)
+        last = (range(len(paths)), [len(path) - 1 for path in paths])
+        self.states = output.decoder_hidden_states[-1][last].numpy()
+        return output.logits[last].log_softmax(1).numpy()
 
 
 class TorchBundle(Bundle):

@@ -1,13 +1,15 @@
-"""`idiomsmith models`: the cache of converted models."""
+"""`idiomsmith models`: the cache of converted models, and the guides of a trained one."""
 
 import logging
+from pathlib import Path
+from typing import Annotated
 
-from typer import Typer
+from typer import Argument, Option, Typer
 
 from idiomsmith.cli import options
 
 logger = logging.getLogger("idiomsmith")
-app = Typer(help="Download, locate or clear the models.", rich_markup_mode=None)
+app = Typer(help="Download, locate or clear the models, or fit a guide.", rich_markup_mode=None)
 
 
 @app.command()
@@ -20,6 +22,20 @@ def download(
 
     Idiomsmith(model, lexicon, device).download()
     logger.info("The models are ready in %s", cache_folder())
+
+
+@app.command()
+def guide(
+    model: Annotated[Path, Argument(help="A generator's model folder, from `idiomsmith train`.")],
+    data: Annotated[Path, Option(metavar="DIR", help="The folder that holds pie/, magpie/ and mermaid/.")] = Path(
+        "data"
+    ),
+) -> None:
+    """Fit the classifiers that steer `fill` and `metaphor`, and add them to a model folder."""
+    from idiomsmith.lab.guides.folder import add_guides
+
+    add_guides(model, data)
+    print(model)
 
 
 @app.command()

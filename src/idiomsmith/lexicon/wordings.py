@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import product
 
-from idiomsmith.lexicon.entries import Entry
+from idiomsmith.lexicon.entries import Entry, unmarked
 from idiomsmith.lexicon.patterns import SLOTS
 from idiomsmith.lexicon.rendering import Place, render
 from idiomsmith.text import grammar
 from idiomsmith.text.inflection import FORMS, Form
+
+_LONGEST_COMPOUND = 5  # words
 
 
 def templates(entry: Entry) -> Iterator[str]:
@@ -36,3 +38,11 @@ def wordings(
             yield from render(version, role, Place(form, fillers=fillers))
     if role == "noun" and "~" in template:
         yield from render(rest if first in ("a", "an") else template, role, Place(plural=True, fillers=fillers))
+
+
+def compound(template: str, role: str) -> str | None:
+    """The template as it stands before a noun: `a [state-of-the-art] kitchen`, `a [last-ditch] effort`."""
+    chunks = unmarked(template).split()
+    chunks = chunks[chunks[0] in grammar.ARTICLES :]
+    fits = role in ("modifier", "noun") and 1 < len(chunks) <= _LONGEST_COMPOUND and "," not in template
+    return "-".join(chunks) if fits and SLOTS.keys().isdisjoint(chunks) else None

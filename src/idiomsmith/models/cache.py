@@ -18,7 +18,7 @@ from idiomsmith.models.hub import backbone_folder, is_fetched
 from idiomsmith.models.manifest import PART_NAMES, Part
 
 logger = logging.getLogger("idiomsmith")
-_ENGINE_VERSION = 2  # raise it when the graphs change
+_ENGINE_VERSION = 3  # raise it when the graphs change
 _OURS = re.compile(rf"\.?({'|'.join(PART_NAMES)})-[0-9a-f]{{16}}(\..*)?")
 
 

@@ -1,44 +1,68 @@
-"""`fill`: a search over every wording of every idiom that may be suggested."""
+"""`fill`: a search over every wording of every idiom that may be suggested, steered by the generator's guide."""
 
 import math
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
+
+import numpy as np
 
 from idiomsmith.errors import InputError
 from idiomsmith.lexicon.entries import Entry
-from idiomsmith.lexicon.wordings import templates, wordings
+from idiomsmith.lexicon.wordings import compound, templates, wordings
 from idiomsmith.models import prompts
+from idiomsmith.models.choices import Choices
+from idiomsmith.models.guide import Guide
 from idiomsmith.results import Rewrite
-from idiomsmith.tasks.ranking import Candidate, Options, accept, make_edit
+from idiomsmith.tasks.ranking import Candidate, Options, accept, log_softmax, make_edit
 from idiomsmith.tasks.resources import Resources
+from idiomsmith.text import grammar
+from idiomsmith.text.context import Context
 from idiomsmith.text.edits import rewrite
 from idiomsmith.text.marks import BLANK, find_marks
-
-if TYPE_CHECKING:
-    from idiomsmith.models.generator import Choices
+from idiomsmith.text.tokens import words
 
 MIN_SCORE = 0.0  # a blank is a request, so it is always filled
 _BEAM = 10
+_GUIDE = 1.5  # the weight of the guide's log-probability of the idiom beside the generator's of the wording
+
+
+@dataclass(frozen=True)
+class _Stock:
+    owners: dict[str, Entry]  # by wording
+    choices: Choices
+    guide: Guide
+    rows: np.ndarray  # for each of the choices, its entry's place among the guide's answers
+    compounds: np.ndarray  # and whether it needs a noun after it
 
 
 def fill(resources: Resources, text: str, options: Options) -> Rewrite:
     blanks = find_marks(text, BLANK)
     if not blanks:
         raise InputError("the text has no blank to fill; put [MASK], <mask> or ___ where the idiom should go")
-    generator = resources.models.generator("fill")
-    owners, choices = resources.derived("fill", lambda: _wordings(resources))
     edits = []
     for blank in blanks:
-        found = generator.search(prompts.fill(blank.context(text)), choices, max(_BEAM, 2 * options.top))
-        candidates = [
-            Candidate(phrase, owners[phrase].headword, math.exp(fit), owners[phrase].senses[0].definition)
-            for phrase, fit in found
-        ]
+        candidates = _candidates(resources, blank.context(text), max(_BEAM, 2 * options.top))
         edits.append(accept(make_edit(text, blank, candidates, options.top, one_per_idiom=True), options))
     return rewrite(text, filter(None, edits))
 
 
-def _wordings(resources: Resources) -> tuple[dict[str, Entry], "Choices"]:
-    """Each wording's entry. An entry's variants do not take a wording from another entry's headword."""
+def _candidates(resources: Resources, context: Context, width: int) -> list[Candidate]:
+    stock = resources.derived("fill", lambda: _stock(resources))
+    following = "".join(words(context.right[:80])[:1])
+    noun_follows = following.isalnum() and following not in grammar.FUNCTION_WORDS
+
+    def steer(state: np.ndarray) -> np.ndarray:
+        bonuses = _GUIDE * log_softmax(stock.guide.logits(state))[stock.rows]
+        return bonuses if noun_follows else np.where(stock.compounds, -np.inf, bonuses)
+
+    found = resources.models.generator("fill").search(prompts.fill(context), stock.choices, width, steer=steer)
+    return [
+        Candidate(phrase, stock.owners[phrase].headword, math.exp(rank), stock.owners[phrase].senses[0].definition)
+        for phrase, rank in found
+    ]
+
+
+def _stock(resources: Resources) -> _Stock:
+    """An entry's variants do not take a wording from another entry's headword."""
     entries = [entry for entry in resources.lexicon.entries if entry.suggestible]
     spelt = [(entry, list(templates(entry))) for entry in entries]
     owners: dict[str, Entry] = {}
@@ -47,4 +71,15 @@ def _wordings(resources: Resources) -> tuple[dict[str, Entry], "Choices"]:
             for template in forms[part]:
                 for phrase in wordings(template, entry.role):
                     owners.setdefault(phrase, entry)
-    return owners, resources.models.generator("fill").choices(owners)
+    joined = {compound(template, entry.role): entry for entry, forms in spelt for template in forms}
+    compounds = {phrase: entry for phrase, entry in joined.items() if phrase and phrase not in owners}
+    owners |= compounds
+    generator, places = resources.models.generator("fill"), {entry: at for at, entry in enumerate(entries)}
+    choices = generator.choices(owners)
+    return _Stock(
+        owners,
+        choices,
+        generator.guide("fill", [entry.headword for entry in entries]),
+        np.array([places[owners[phrase]] for phrase in choices.listed], np.intp),
+        np.array([phrase in compounds for phrase in choices.listed], bool),
+    )

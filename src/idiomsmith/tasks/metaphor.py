@@ -3,15 +3,17 @@
 import heapq
 import math
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import partial
-from typing import TYPE_CHECKING
+from functools import cache, partial
+
+import numpy as np
 
 from idiomsmith.lexicon.metaphors import metaphors_for
 from idiomsmith.models import prompts
 from idiomsmith.models.readings import ABOUT_VERB, VERB
 from idiomsmith.results import Edit, Rewrite
-from idiomsmith.tasks.ranking import Candidate, Options, accept, make_edit, runner_up, sigmoid, unmark
+from idiomsmith.tasks.ranking import Candidate, Options, accept, log_softmax, make_edit, runner_up, sigmoid, unmark
 from idiomsmith.tasks.resources import Resources
 from idiomsmith.text import grammar, marks
 from idiomsmith.text.context import Context
@@ -22,11 +24,8 @@ from idiomsmith.text.marks import Mark, find_marks
 from idiomsmith.text.sentences import Span, word_runs
 from idiomsmith.text.tokens import words
 
-if TYPE_CHECKING:
-    from idiomsmith.models.generator import Choices
-
 MIN_SCORE, MIN_SCORE_MARKED = 0.5, 0.25
-_LISTED, _BEAM = 6, 5  # verbs from the lexicon, and from the generator
+_LISTED, _UNLISTED = 6, 4  # verbs from the lexicon, and from the generator
 _SURE = 0.68  # a listed verb that scores this much wins outright
 _FIGURATIVE = 0.2  # MERMAID's λ: the weight of log P(metaphorical) beside the generator's score
 _SUPPORT = 4.0  # nats for a listed verb that is certainly right
@@ -38,6 +37,7 @@ class _Verb:
     fit: float  # the generator's log-probability
     figurative: float  # the detector's probability
     support: float | None = None  # how like the sentence the lexicon's examples of it are, if it has any
+    guided: float | None = None  # the guide's log-probability, if it was asked
 
     @property
     def listed(self) -> bool:
@@ -52,7 +52,8 @@ class _Verb:
 
     @property
     def rank(self) -> float:
-        return self.fit + _FIGURATIVE * math.log(self.figurative + 1e-9) + _SUPPORT * self.listed * self.trust
+        fit = self.fit if self.guided is None else (self.fit + self.guided) / 2
+        return fit + _FIGURATIVE * math.log(self.figurative + 1e-9) + _SUPPORT * self.listed * self.trust
 
 
 def metaphor(resources: Resources, text: str, options: Options) -> Rewrite:
@@ -90,7 +91,7 @@ def _propose(resources: Resources, text: str, place: Mark, top: int) -> Edit | N
     verbs = _listed(resources, context, literal, forms, max(_LISTED, top))
     sure = any(verb.trust >= _SURE for verb in verbs)
     if not sure or len(verbs) < top:
-        verbs += _searched(resources, context, literal, forms, max(_BEAM, top), {verb.word for verb in verbs})
+        verbs = _with_unlisted(resources, context, literal, forms, max(_UNLISTED, top), verbs)
     if sure or not verbs:
         return make_edit(text, place, [Candidate(verb.word, None, verb.trust) for verb in verbs], top)
     best = max(verbs, key=lambda verb: verb.rank)
@@ -118,23 +119,44 @@ def _listed(resources: Resources, context: Context, literal: str, forms: tuple[F
     ]
 
 
-def _searched(
-    resources: Resources, context: Context, literal: str, forms: tuple[Form, ...], width: int, taken: set[str]
+def _with_unlisted(
+    resources: Resources, context: Context, literal: str, forms: tuple[Form, ...], count: int, listed: list[_Verb]
 ) -> list[_Verb]:
-    same_verb = set(verb_lemmas(literal))
-    choices = resources.derived(("metaphor", forms), lambda: _verbs(resources, forms))
-    found = resources.models.generator("metaphor").search(
-        prompts.metaphor(context), choices, width, lambda verb: same_verb.isdisjoint(verb_lemmas(verb))
-    )
-    return [_Verb(word, fit, _figurative(resources, context, word)) for word, fit in found[:width] if word not in taken]
+    """The guide names the likeliest verbs for the generator to score. A generator that has none searches for them."""
+    generator, prompt = resources.models.generator("metaphor"), prompts.metaphor(context)
+    guide = resources.derived("metaphor", lambda: generator.guide("metaphor", list(_lemmas())))
+    same_verb, taken = set(verb_lemmas(literal)), {verb.word for verb in listed}
+
+    def is_new(word: str) -> bool:
+        return word not in taken and same_verb.isdisjoint(verb_lemmas(word))
+
+    if not len(guide.known):
+        choices = resources.derived(("metaphor", forms), lambda: generator.choices(_spellings(_lemmas(), forms)))
+        found = generator.search(prompt, choices, count, is_new)[:count]
+        return listed + [_Verb(word, fit, _figurative(resources, context, word)) for word, fit in found]
+    chances, lemmas = log_softmax(guide.logits(generator.state(prompt))), list(_lemmas())
+
+    def guided(word: str) -> float:
+        return max((chances[_lemmas()[it]] for it in verb_lemmas(word) if it in _lemmas()), default=chances.min())
+
+    likeliest = [lemmas[at] for at in np.argsort(-chances)[: count + len(same_verb) + len(taken)]]
+    new = list(filter(is_new, _spellings(likeliest, forms)))[: count + 2]
+    fits = dict(zip(new, generator.score(prompt, new), strict=True))
+    best = heapq.nlargest(count, new, key=lambda word: fits[word] + guided(word))
+    verbs = listed + [_Verb(word, fits[word], _figurative(resources, context, word)) for word in best]
+    return [replace(verb, guided=float(guided(verb.word))) for verb in verbs]
 
 
 def _figurative(resources: Resources, context: Context, verb: str) -> float:
     return sigmoid(resources.models.detector("metaphor").log_odds(replace(context, phrase=verb), ABOUT_VERB))
 
 
-def _verbs(resources: Resources, forms: tuple[Form, ...]) -> "Choices":
-    lemmas = [lemma for lemma in known_verbs() if lemma not in grammar.AUXILIARIES | grammar.RUDE_VERBS]
-    return resources.models.generator("metaphor").choices(
-        verb for lemma in lemmas for form in forms for verb in inflect([lemma, "down"], form)
-    )
+@cache
+def _lemmas() -> dict[str, int]:
+    """The verbs that may be offered, numbered."""
+    barred = grammar.AUXILIARIES | grammar.RUDE_VERBS
+    return {lemma: at for at, lemma in enumerate(lemma for lemma in known_verbs() if lemma not in barred)}
+
+
+def _spellings(lemmas: Iterable[str], forms: tuple[Form, ...]) -> list[str]:
+    return list(dict.fromkeys(word for lemma in lemmas for form in forms for word in inflect([lemma, "down"], form)))

@@ -47,6 +47,7 @@ def _decoder(config: dict[str, Any], weights: Weights) -> Graph:
             g, x, g.attend(g.linear(x, f"{layer}.encoder_attn.q_proj"), k, v, scale), f"{layer}.encoder_attn"
         )
         x = _feed_forward(g, config, x, layer)
+    g.output("states", x, 2)
     logits = g.linear(x, "shared")
     if "final_logits_bias" in weights:
         logits = g.op("Add", logits, weights["final_logits_bias"])

@@ -52,6 +52,7 @@ class _T5:
             mixed = g.attend(g.linear(self._norm(g, x, f"{layer}.1"), f"{cross}.q"), k, v, 1.0)
             x = self._feed_forward(g, g.op("Add", x, g.linear(mixed, f"{cross}.o")), f"{layer}.2")
         x = g.rms_norm(x, "decoder.final_layer_norm", self.epsilon)
+        g.output("states", x, 2)
         if self.config.get("scale_decoder_outputs", self.config.get("tie_word_embeddings", True)):
             x = g.op("Mul", x, self.config["d_model"] ** -0.5)
         logits = g.linear(x, "lm_head" if "lm_head.weight" in self.weights else "shared")

@@ -19,6 +19,7 @@ class Tree:
         self._state = encoded | {name.replace("source", "past"): value[:, :0] for name, value in encoded.items()}
         self._lineages: dict[Path, list[int]] = {(): []}  # a path's tokens, as places in the sequence
         self._positions: list[int] = []
+        self.states = np.empty((0, 0), np.float32)  # the decoder's last states, for the paths last added
 
     def grow(self, paths: Sequence[Path]) -> np.ndarray:
         """Add paths, each after its parent; return their next tokens' log-probabilities: [paths, vocabulary]."""
@@ -36,6 +37,6 @@ class Tree:
             "mask": mask,
         }
         results = self._decoder.run(self._state | inputs)
-        log_probabilities = results.pop("log_probabilities")
+        log_probabilities, self.states = results.pop("log_probabilities"), results.pop("states")
         self._state |= {name.replace("present", "past"): value for name, value in results.items()}
         return log_probabilities

@@ -1,0 +1,1 @@
+"""Fitting the guides of a trained generator. This needs the inference engine, and not PyTorch."""
