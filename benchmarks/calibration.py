@@ -16,6 +16,8 @@ import zlib
 from itertools import pairwise
 from pathlib import Path
 
+from readings import shown
+
 from idiomsmith import Idiomsmith
 from idiomsmith.lab.corpora import magpie, pie
 from idiomsmith.text.sentences import sentences
@@ -43,17 +45,14 @@ SETS = {  # the verb, the number of texts, and where they come from
 
 
 def edits(smith, name, data):
-    """Each edit with no threshold, after its checksum and its text."""
+    """Each edit with no threshold, after its checksum and its result."""
     verb, count, read = SETS[name]
     texts = sorted({text for text in read(data) if len(text) < 400})
     for result in smith.batch(verb, random.Random(0).sample(texts, count), min_score=0):
         for edit in result.edits:
             if edit.score:
-                yield (
-                    f"{zlib.crc32(f'{result.text}|{edit.start}|{edit.end}|{edit.new}'.encode()):08x}",
-                    result.text,
-                    edit,
-                )
+                key = zlib.crc32(f"{result.text}|{edit.start}|{edit.end}|{edit.new}".encode())
+                yield f"{key:08x}", result, edit
 
 
 def labels(name):
@@ -94,11 +93,7 @@ def main():
         print(json.dumps({"set": name, "edits": len(made), "labelled": len(scored), **curves(scored)}), flush=True)
         if arguments.sheets:
             arguments.sheets.mkdir(parents=True, exist_ok=True)
-            lines = [
-                f"{key}\t{text[: edit.start]}[[{edit.old} -> {edit.new}]]{text[edit.end :]}\n"
-                for key, text, edit in made
-                if key not in known
-            ]
+            lines = [f"{key}\t{shown(result, edit)}\n" for key, result, edit in made if key not in known]
             (arguments.sheets / f"{name}.txt").write_text("".join(lines), "utf-8")
 
 

@@ -37,6 +37,16 @@ def texts(verb, data):
     return [(line, None) for page in sorted((data / "prose").glob("*.md")) for line in lines(page)]
 
 
+def shown(result, it):
+    """An idiom or an edit in its text. An edit takes in the repair of the article before it, which has no score."""
+    text, start, change = result.text, it.start, ""
+    if edits := getattr(result, "edits", ()):
+        repair = next((edit for edit in edits if not edit.score and 0 < it.start - edit.end < 4), None)
+        start = repair.start if repair else start
+        change = f" -> {repair.new + text[repair.end : it.start] if repair else ''}{it.new}"
+    return f"{text[max(0, start - 300) : start]}[[{text[start : it.end]}{change}]]{text[it.end : it.end + 200]}"
+
+
 def draw(smith, verb, data, out, seed):
     rows, items, read, covered = list(dict.fromkeys(texts(verb, data))), [], 0, 0
     random.Random(seed).shuffle(rows)
@@ -45,8 +55,7 @@ def draw(smith, verb, data, out, seed):
         found = result.idioms if verb == "find" else [edit for edit in result.edits if edit.score]
         read, covered = read + 1, covered + any(not span or (it.start < span[1] and span[0] < it.end) for it in found)
         for it in found:
-            shown = result.text[it.start : it.end] + ("" if verb == "find" else f" -> {it.new}")
-            items.append(f"{text[max(0, it.start - 300) : it.start]}[[{shown}]]{text[it.end : it.end + 200]}")
+            items.append(shown(result, it))
         if len(items) >= SAMPLE:
             break
     sheet = [json.dumps({"id": at, "text": item}, ensure_ascii=False) + "\n" for at, item in enumerate(items[:SAMPLE])]

@@ -46,6 +46,8 @@ ENTRIES = [
     entry("go under the hammer", "verb", "be auctioned"),
     entry("black something out", "verb", "cut the power to something", "darken something"),
     entry("a private eye", "noun", "a detective"),
+    entry("dry as dust", "modifier", "very boring"),
+    entry("the rank and file", "noun", "the ordinary members", "ordinary"),
     entry("be all ears", "verb", "be attentive"),
 ]
 RESOURCES = Resources(Lexicon(ENTRIES), StubBundle())
@@ -95,6 +97,9 @@ def run(text, level="opaque", always=False):
         ("The jewels go under the hammer.", "The jewels are auctioned."),
         ("Let the jewels go under the hammer.", "Let the jewels be auctioned."),
         ("Homes were blacked out.", "Homes were darkened."),
+        ("It was dry as dust.", "It was very boring."),
+        ("It was rather dry as dust.", "It was rather boring."),
+        ("He met the rank-and-file yesterday.", "He met the ordinary members yesterday."),
         ("They hired a private eye.", "They hired a detective."),
         ("Pay  €4,\tor we throw in\r\nthe towel.\r\n", "Pay  €4,\tor we give up.\r\n"),
     ],

@@ -77,6 +77,8 @@ def _fitted(template: str, match: Match) -> Iterator[str]:
         return
     if not match.has_article and _is_determined(match.before) and (article := _ARTICLE.match(shaped)):
         shaped = shaped[article.end() :]  # `another [forty winks]` is `another short sleep`
+    if role == "modifier":
+        shaped = _graded_once(shaped, match.before)
     if match.shape.voice == "noun-passive":
         yield from _passive(shaped, match)
         return
@@ -91,6 +93,13 @@ def _as_adjective(template: str, match: Match) -> Iterator[str]:
     if can_be("adj", phrase.split()[-1]) and grammar.FUNCTION_WORDS.isdisjoint(phrase.split()):
         article = "the" if match.shape.article == "the" else indefinite_article(phrase)
         yield f"{article} {phrase}" if match.has_article else phrase
+
+
+def _graded_once(template: str, before: tuple[str, ...]) -> str:
+    """`so [dry as dust]` is `so boring`, and not `so very boring`."""
+    first, _, rest = template.partition(" ")
+    graded = bool(before) and before[-1] in grammar.DEGREES and first in grammar.DEGREES
+    return rest if graded and can_be("adj", rest) else template
 
 
 def _is_determined(before: tuple[str, ...]) -> bool:

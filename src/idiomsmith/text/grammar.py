@@ -26,6 +26,7 @@ PARTICLES = _union("particles")
 PREPOSITIONS = _union("prepositions")
 ADVERBS = _union("adverbs")
 INTENSIFIERS = _union("intensifiers")
+DEGREES, TIMES = _union("degrees"), _union("times")
 RUDE_VERBS = _union("rude")
 # In the same order of persons, so that one maps to another by position.
 POSSESSIVES, OBJECTS, REFLEXIVES = _CLASSES["possessives"], _CLASSES["objects"], _CLASSES["reflexives"]
