@@ -3,7 +3,6 @@
 import pkgutil
 from functools import cache
 
-import numpy as np
 import torch
 from safetensors.torch import load_file
 
