@@ -1,6 +1,5 @@
 """`fill`: a search over every wording of every idiom that may be suggested, steered by the generator's guide."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +11,7 @@ from idiomsmith.models import prompts
 from idiomsmith.models.choices import Choices
 from idiomsmith.models.guide import Guide
 from idiomsmith.results import Rewrite
-from idiomsmith.tasks.ranking import Candidate, Options, accept, log_softmax, make_edit
+from idiomsmith.tasks.ranking import Candidate, Options, accept, log_softmax, make_edit, sigmoid
 from idiomsmith.tasks.resources import Resources
 from idiomsmith.text import grammar
 from idiomsmith.text.context import Context
@@ -56,9 +55,14 @@ def _candidates(resources: Resources, context: Context, width: int) -> list[Cand
 
     found = resources.models.generator("fill").search(prompts.fill(context), stock.choices, width, steer=steer)
     return [
-        Candidate(phrase, stock.owners[phrase].headword, math.exp(rank), stock.owners[phrase].senses[0].definition)
+        Candidate(phrase, stock.owners[phrase].headword, _trust(rank), stock.owners[phrase].senses[0].definition)
         for phrase, rank in found
     ]
+
+
+def _trust(rank: float) -> float:
+    """The chance that the writer chose these very words: a logistic regression on dev blanks."""
+    return sigmoid(1.48 + 0.42 * rank)
 
 
 def _stock(resources: Resources) -> _Stock:
