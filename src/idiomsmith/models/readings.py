@@ -44,7 +44,7 @@ def about_sense(headword: str, definition: str, substitutes: Sequence[str]) -> s
 
 
 def pack(vector: np.ndarray) -> str:
-    """A vector as text, for a retriever's notes."""
+    """A vector as text, for a part's notes."""
     return base64.b64encode(vector.astype("<f2").tobytes()).decode()
 
 

@@ -1,5 +1,6 @@
 """`fill`: a search over every wording of every idiom that may be suggested, steered by the generator's guide."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -48,14 +49,15 @@ def _candidates(resources: Resources, context: Context, width: int) -> list[Cand
     stock = resources.derived("fill", lambda: _stock(resources))
     following = "".join(words(context.right[:80])[:1])
     noun_follows = following.isalnum() and following not in grammar.FUNCTION_WORDS
+    weight, trust = (_GUIDE, _trust) if len(stock.guide.known) else (0.0, math.exp)
 
     def steer(state: np.ndarray) -> np.ndarray:
-        bonuses = _GUIDE * log_softmax(stock.guide.logits(state))[stock.rows]
+        bonuses = weight * log_softmax(stock.guide.logits(state))[stock.rows]
         return bonuses if noun_follows else np.where(stock.compounds, -np.inf, bonuses)
 
     found = resources.models.generator("fill").search(prompts.fill(context), stock.choices, width, steer=steer)
     return [
-        Candidate(phrase, stock.owners[phrase].headword, _trust(rank), stock.owners[phrase].senses[0].definition)
+        Candidate(phrase, stock.owners[phrase].headword, trust(rank), stock.owners[phrase].senses[0].definition)
         for phrase, rank in found
     ]
 
