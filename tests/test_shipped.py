@@ -110,3 +110,8 @@ def test_a_batch_on_several_cores_gives_what_single_calls_give(verb, monkeypatch
     smith = idiomsmith.Idiomsmith()
     texts = ["She threw in the towel.", "Snow covered the town.", "", "We rarely meet, but he spilled the beans."]
     assert list(smith.batch(verb, texts)) == [getattr(smith, verb)(text) for text in texts]
+
+
+def test_a_blank_before_a_noun_can_take_a_compound():
+    edit = idiomsmith.fill("The hospital has bought ___ equipment, the newest there is.", top=10).edits[0]
+    assert "state-of-the-art" in [option.new for option in (edit, *edit.alternatives)]
