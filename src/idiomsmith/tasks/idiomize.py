@@ -22,8 +22,9 @@ _FEWEST_IDIOMS = 5  # that go on to the generator
 _FREQUENCY = {"common": 0.0, "occasional": -0.4, "rare": -1.2}  # nats
 _LISTED = 1.5  # nats for a phrase that the lexicon lists as the sense's substitute
 _DOUBTFUL = 1.5  # nats against a wording that may not fit
-_USAGE = 1.4  # the weight of how often training used the idiom
-_PROTOTYPE = 0.8  # the weight of a sense's uses in training beside its description
+_USAGE = 1.0  # the weight of how often training used the idiom
+_SHARED = 1.4  # the weight against each sense of an idiom that has several
+_PROTOTYPE = 1.5  # the weight of a sense's uses in training beside its description
 _PLACE = 0.5  # the weight of the retriever's choice of phrase
 _FIT = 0.1  # the generator's weight beside the retriever's; more favours short idioms over apt ones
 
@@ -123,5 +124,5 @@ def _senses(resources: Resources) -> tuple[np.ndarray, np.ndarray]:
             vectors[row] += _PROTOTYPE * prototype
         if entry.suggestible:
             count = most if entry.own else usage.get(entry.headword, 1)
-            biases[row] = _FREQUENCY[entry.frequency] + _USAGE * math.log(count / len(entry.senses))
+            biases[row] = _FREQUENCY[entry.frequency] + _USAGE * math.log(count) - _SHARED * math.log(len(entry.senses))
     return vectors / np.linalg.norm(vectors, axis=1, keepdims=True), biases

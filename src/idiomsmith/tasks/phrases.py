@@ -13,7 +13,7 @@ from idiomsmith.text.marks import Mark
 from idiomsmith.text.sentences import Span
 
 _LONGEST_PHRASE = 14
-_PHRASES = 12  # that are offered for a sentence
+_PHRASES = 20  # that are offered for a sentence
 
 
 @dataclass(frozen=True)
