@@ -115,3 +115,19 @@ def test_a_batch_on_several_cores_gives_what_single_calls_give(verb, monkeypatch
 def test_a_blank_before_a_noun_can_take_a_compound():
     edit = idiomsmith.fill("The hospital has bought ___ equipment, the newest there is.", top=10).edits[0]
     assert "state-of-the-art" in [option.new for option in (edit, *edit.alternatives)]
+
+
+def test_fill_offers_a_users_idiom_where_it_fits_and_not_elsewhere(tmp_path):
+    path = tmp_path / "team.toml"
+    path.write_text(
+        '[[idiom]]\nheadword = "take a look"\n'
+        '[[idiom.sense]]\ndefinition = "to look briefly"\nsubstitutes = ["look"]\n'
+    )
+    smith = idiomsmith.Idiomsmith(lexicon=[path])
+
+    def offered(text):
+        edit = smith.fill(text, top=5).edits[0]
+        return [option.idiom for option in (edit, *edit.alternatives)]
+
+    assert "take a look" in offered("Let me ___ at your homework.")
+    assert "take a look" not in offered("The news came ___ and shocked us all.")

@@ -23,6 +23,7 @@ from idiomsmith.text.tokens import words
 MIN_SCORE = 0.0  # a blank is a request, so it is always filled
 _BEAM = 10
 _GUIDE = 1.5  # the weight of the guide's log-probability of the idiom beside the generator's of the wording
+_OWN_RANK = 5  # the guide never saw a user's idiom and would bury it, so it ties with the guide's fifth choice
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class _Stock:
     guide: Guide
     rows: np.ndarray  # for each of the choices, its entry's place among the guide's answers
     compounds: np.ndarray  # and whether it needs a noun after it
+    own: np.ndarray  # the places of the user's entries that the guide does not know
 
 
 def fill(resources: Resources, text: str, options: Options) -> Rewrite:
@@ -52,7 +54,9 @@ def _candidates(resources: Resources, context: Context, width: int) -> list[Cand
     weight, trust = (_GUIDE, _trust) if len(stock.guide.known) else (0.0, math.exp)
 
     def steer(state: np.ndarray) -> np.ndarray:
-        bonuses = weight * log_softmax(stock.guide.logits(state))[stock.rows]
+        chances = log_softmax(stock.guide.logits(state))
+        chances[stock.own] = np.sort(chances)[-_OWN_RANK:][0]
+        bonuses = weight * chances[stock.rows]
         return bonuses if noun_follows else np.where(stock.compounds, -np.inf, bonuses)
 
     found = resources.models.generator("fill").search(prompts.fill(context), stock.choices, width, steer=steer)
@@ -82,10 +86,12 @@ def _stock(resources: Resources) -> _Stock:
     owners |= compounds
     generator, places = resources.models.generator("fill"), {entry: at for at, entry in enumerate(entries)}
     choices = generator.choices(owners)
+    guide = generator.guide("fill", [entry.headword for entry in entries])
     return _Stock(
         owners,
         choices,
-        generator.guide("fill", [entry.headword for entry in entries]),
+        guide,
         np.array([places[owners[phrase]] for phrase in choices.listed], np.intp),
         np.array([phrase in compounds for phrase in choices.listed], bool),
+        np.setdiff1d(np.flatnonzero([entry.own for entry in entries]), guide.known),
     )
