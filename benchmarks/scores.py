@@ -39,8 +39,10 @@ UNTELLING = {
 class Recorder(Idiomsmith):
     """Keeps the last batch's answers, so that two engines' can be compared line by line."""
 
+    serial = False  # Transformers cannot load a model on two threads at once
+
     def batch(self, verb, texts, **options):
-        results = list(super().batch(verb, texts, **options))
+        results = list(super().batch(verb, iter(texts) if self.serial else texts, **options))
         self.answers = [[it.text for it in result.idioms] if verb == "find" else result.output for result in results]
         return results
 
@@ -153,6 +155,7 @@ def main():
 
             api.Bundle = lambda folders, _: TorchBundle(folders, Path(scratch))
         smith = Recorder(arguments.model)
+        smith.serial = arguments.engine == "torch"
         for verb in arguments.verbs:
             score, read = TASKS[verb]
             rows = read(arguments.data, arguments.split)
