@@ -28,6 +28,7 @@ def tiny(tiny_models, tmp_path_factory):
 @pytest.mark.parametrize("verb", ["simplify", "idiomize", "fill", "metaphor"])
 @given(text=TEXTS, always=st.booleans())
 @example(text="🙂 Omar hit the roof and read a ___.\r\n" * 3, always=True)
+@example(text="e\u0301 [[gave up]] \u00ad ___ \u0301", always=True)
 @example(text="x" * 30_000 + " hit the roof ___ " + "語" * 3000, always=True)
 def test_an_output_is_the_text_plus_its_edits(tiny, verb, text, always):
     try:

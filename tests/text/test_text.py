@@ -12,6 +12,17 @@ def test_contractions_are_spelt_out():
     assert "|".join(words("Can’t cannot WON'T we’re Zoë's co-op")) == "can|not|can|not|will|not|we|are|zoe|'s|co|op"
 
 
+@pytest.mark.parametrize("mark", ["\u0301", "\u00ad", "\u20d7", "\uff9e"])
+def test_a_lone_mark_is_not_an_empty_word(mark):
+    assert words(f"go {mark} on") == ["go", mark, "on"]
+
+
+def test_accents_and_soft_hyphens_stay_in_their_word():
+    text = "Rene\u0301e's cafe\u0301 re\u00adopened."
+    (run,) = word_runs(text)
+    assert [text[start:end] for start, end in run] == ["Rene\u0301e's", "cafe\u0301", "re\u00adopened", "."]
+
+
 @pytest.mark.parametrize(
     ("phrase", "form", "expected"),
     [

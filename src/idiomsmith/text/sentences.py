@@ -9,7 +9,8 @@ Span = tuple[int, int]
 _BLOCK = 10_000  # characters split at a time, which keeps the time linear
 _MOST_WORDS = 80
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
-_WORD = re.compile(r"\w+(?:['’-]\w+)*|\S")
+_PART = r"\w[\w\u0300-\u036f\u00ad]*"  # accents and soft hyphens stay in their word, so no edit splits one
+_WORD = re.compile(rf"{_PART}(?:['’-]{_PART})*|\S")
 
 
 def sentences(text: str) -> Iterator[Span]:

@@ -39,7 +39,8 @@ class Token(NamedTuple):
 def normalise(word: str) -> str:
     word = word.lower()
     if not word.isascii():
-        word = "".join(c for c in unicodedata.normalize("NFKD", word.translate(_MARKS)) if not unicodedata.combining(c))
+        bare = "".join(c for c in unicodedata.normalize("NFKD", word.translate(_MARKS)) if not unicodedata.combining(c))
+        word = bare or word  # a lone accent or soft hyphen must not become an empty token
     word = word.replace("`", "'")
     return _SPELLINGS.get(word, word)
 
