@@ -120,8 +120,7 @@ def test_a_blank_before_a_noun_can_take_a_compound():
 def test_fill_offers_a_users_idiom_where_it_fits_and_not_elsewhere(tmp_path):
     path = tmp_path / "team.toml"
     path.write_text(
-        '[[idiom]]\nheadword = "take a look"\n'
-        '[[idiom.sense]]\ndefinition = "to look briefly"\nsubstitutes = ["look"]\n'
+        '[[idiom]]\nheadword = "take a look"\n[[idiom.sense]]\ndefinition = "to look briefly"\nsubstitutes = ["look"]\n'
     )
     smith = idiomsmith.Idiomsmith(lexicon=[path])
 

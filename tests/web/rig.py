@@ -12,7 +12,9 @@ import stubs
 from idiomsmith.api import Idiomsmith
 from idiomsmith.lexicon.lexicon import Lexicon
 from idiomsmith.lexicon.schema import read_entries
+from idiomsmith.models.choices import Choices
 from idiomsmith.models.encoders import Tagged
+from idiomsmith.models.guide import Guide
 from idiomsmith.tasks.resources import Resources
 from idiomsmith.web import server
 from idiomsmith.web.app import create_app
@@ -34,10 +36,16 @@ class Generator(stubs.Generator):
 
     def choices(self, phrases):
         phrases = set(phrases)
-        return sorted(phrases & {"danced", "howled", "sang"} or phrases)
+        kept = sorted(phrases & {"danced", "howled", "sang"} or phrases)
+        return Choices((phrase, [at]) for at, phrase in enumerate(kept))
 
-    def search(self, prompt, choices, width, allowed=lambda _: True):
-        return [(phrase, -1 - at / 10) for at, phrase in enumerate(filter(allowed, choices))]
+    def guide(self, verb, answers):
+        return Guide({}, answers)
+
+    def search(self, prompt, choices, width, allowed=lambda _: True, steer=None):
+        bonuses = steer(np.zeros(1)) if steer else np.zeros(len(choices.listed))
+        found = [phrase for phrase, bonus in zip(choices.listed, bonuses, strict=True) if bonus > -np.inf]
+        return [(phrase, -1 - at / 10) for at, phrase in enumerate(filter(allowed, found))]
 
 
 class Detector(stubs.Detector):
