@@ -19,6 +19,7 @@ from idiomsmith.models import cache
 from idiomsmith.models.generator import Generator
 from idiomsmith.models.guide import write_guide
 from idiomsmith.models.manifest import read_manifest, write_manifest
+from idiomsmith.models.prompts import Prompt
 
 logger = logging.getLogger("idiomsmith")
 _FEWEST_USES = 3  # of an answer
@@ -50,7 +51,7 @@ def _common(lessons: list[Lesson], verb: str) -> list[Lesson]:
 
 def _guide(generator: Generator, lessons: list[Lesson], verb: str) -> dict[str, Any]:
     prompts = list(dict.fromkeys(prompt for prompt, _ in lessons))
-    states = {}
+    states: dict[Prompt, np.ndarray] = {}
     for prompt, state in zip(prompts, in_lanes(generator.state, prompts, lambda: True), strict=True):
         if len(states) % 5000 == 0:
             logger.info("%s: read %d of %d examples", verb, len(states), len(prompts))
