@@ -5,11 +5,13 @@ from collections.abc import Iterator
 
 from sentencex import get_sentence_boundaries
 
+from idiomsmith.text.tokens import IN_WORD_MARKS
+
 Span = tuple[int, int]
 _BLOCK = 10_000  # characters split at a time, which keeps the time linear
 _MOST_WORDS = 80
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
-_PART = r"\w[\w\u0300-\u036f\u00ad]*"  # accents and soft hyphens stay in their word, so no edit splits one
+_PART = rf"\w[\w{IN_WORD_MARKS}]*"  # accents and soft hyphens stay in their word, so no edit splits one
 _WORD = re.compile(rf"{_PART}(?:['’-]{_PART})*|\S")
 
 

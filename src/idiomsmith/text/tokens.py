@@ -7,7 +7,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 BREAK = "¶"  # stands for a blank line, which no idiom crosses
-_LETTER = r"(?:[^\W_]|[\u0300-\u036f\u00ad])"
+IN_WORD_MARKS = r"\u0300-\u036f\u00ad"  # accents and the soft hyphen, for a character class
+_LETTER = rf"(?:[^\W_]|[{IN_WORD_MARKS}])"
 _TOKEN = re.compile(
     rf"""(?P<clitic>(?:n['’ʼ]t|['’ʼ](?:s|d|m|re|ve|ll)|(?<=[^\W_])[‘´`]s|(?<=s)['’]|(?<=can)not)(?!{_LETTER}))
        | (?P<word>can(?=not\b)|{_LETTER}+?(?=n['’ʼ]t\b)|{_LETTER}+)
