@@ -10,7 +10,7 @@ from pyarrow import parquet
 
 from idiomsmith import distributed
 from idiomsmith.models import cache
-from idiomsmith.models.engine import session
+from idiomsmith.models.onnx import session
 
 
 class Traced(distributed.VerbMapper):

@@ -11,8 +11,8 @@ from pyarrow import parquet
 
 from idiomsmith import Idiomsmith, InputError
 from idiomsmith.distributed import VerbMapper, map_verb
-from idiomsmith.documents.lines import LONGEST_LINE
 from idiomsmith.models.cache import cache_folder
+from idiomsmith.tables.lines import LONGEST_LINE
 
 
 def rows(mapper, texts):

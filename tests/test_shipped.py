@@ -97,7 +97,7 @@ def test_a_users_entry_works_with_no_training(tmp_path):
 def test_find_and_explain_load_neither_the_generator_nor_pytorch():
     script = (
         "import sys, idiomsmith; idiomsmith.find('It ticked me off.'); idiomsmith.explain('It ticked me off.');"
-        "print({'torch', 'transformers', 'idiomsmith.models.generator'} & set(sys.modules))"
+        "print({'torch', 'transformers', 'idiomsmith.models.onnx.generator'} & set(sys.modules))"
     )
     assert (
         subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout == "set()\n"

@@ -13,9 +13,9 @@ from idiomsmith.lexicon.lexicon import Lexicon
 from idiomsmith.models import cache as model_cache
 from idiomsmith.models.bundle import Bundle
 from idiomsmith.results import Findings, Rewrite
-from idiomsmith.tasks import explain, fill, find, idiomize, metaphor, simplify
-from idiomsmith.tasks.ranking import Options
-from idiomsmith.tasks.resources import Resources
+from idiomsmith.verbs import explain, fill, find, idiomize, metaphor, simplify
+from idiomsmith.verbs.ranking import Options
+from idiomsmith.verbs.resources import Resources
 
 Level = Literal["opaque", "all"]
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]] | None

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from idiomsmith.api import Idiomsmith, Paths
-from idiomsmith.documents.lines import LONGEST_LINE, OVERLONG
-from idiomsmith.documents.records import json_line
 from idiomsmith.errors import InputError
-from idiomsmith.models.engine.session import threads as engine_threads
+from idiomsmith.models.onnx.session import threads as engine_threads
 from idiomsmith.results import Findings, Rewrite
+from idiomsmith.tables.lines import LONGEST_LINE, OVERLONG
+from idiomsmith.tables.records import json_line
 
 try:
     import pyarrow

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from idiomsmith.api import Idiomsmith
-from idiomsmith.documents.document import Document, syntax_of
-from idiomsmith.documents.passage import Passage
-from idiomsmith.documents.quotations import quoted
-from idiomsmith.documents.splicing import splice
 from idiomsmith.errors import InputError
 from idiomsmith.files import replacing
+from idiomsmith.formats.document import Document, syntax_of
+from idiomsmith.formats.passage import Passage
+from idiomsmith.formats.quotations import quoted
+from idiomsmith.formats.splicing import splice
 from idiomsmith.results import NO_REWRITE, Edit, Occurrence, Rewrite
 from idiomsmith.settings import Settings
 from idiomsmith.text.decoding import read_file

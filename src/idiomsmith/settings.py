@@ -10,8 +10,8 @@ from typing import Any, Literal
 
 from pathspec import GitIgnoreSpec
 
-from idiomsmith.documents.walk import is_pattern
 from idiomsmith.errors import InputError
+from idiomsmith.formats.walk import is_pattern
 from idiomsmith.text.decoding import read_file
 
 FORMAT = 1

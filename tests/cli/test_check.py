@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from idiomsmith import api
-from idiomsmith.documents.document import SUFFIXES
+from idiomsmith.formats.document import SUFFIXES
 
 BEANS = "He spilled the beans.\n"
 LEXICON = """[[idiom]]

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from idiomsmith.documents import lines
+from idiomsmith.tables import lines
 
 OLD, NEW = "He spilled the beans.", "He revealed the secret."
 

@@ -10,9 +10,9 @@ from idiomsmith import Idiomsmith
 from idiomsmith.lab.corpora import examples
 from idiomsmith.lab.guides.fitting import fit
 from idiomsmith.models import cache, prompts
-from idiomsmith.models.generator import Generator
 from idiomsmith.models.guide import Guide, write_guide
 from idiomsmith.models.manifest import read_manifest
+from idiomsmith.models.onnx.generator import Generator
 from idiomsmith.text.context import Context
 
 pytestmark = pytest.mark.usefixtures("empty_cache")

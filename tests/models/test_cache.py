@@ -8,8 +8,8 @@ import huggingface_hub
 import pytest
 
 from idiomsmith.models import cache, hub
-from idiomsmith.models.engine import convert
 from idiomsmith.models.manifest import SHIPPED, Hub, read_manifest, write_manifest
+from idiomsmith.models.onnx import convert
 
 TEXT = "Omar hit the roof when the bill came."
 pytestmark = pytest.mark.usefixtures("empty_cache")

@@ -7,10 +7,10 @@ import torch
 
 from idiomsmith.lab.training import run
 from idiomsmith.models import cache, prompts
-from idiomsmith.models.encoders import Detector
-from idiomsmith.models.engine.graph import quantise
-from idiomsmith.models.generator import Generator
 from idiomsmith.models.manifest import read_manifest
+from idiomsmith.models.onnx.encoders import Detector
+from idiomsmith.models.onnx.generator import Generator
+from idiomsmith.models.onnx.graph import quantise
 from idiomsmith.text.context import Context
 
 pytestmark = pytest.mark.usefixtures("empty_cache")

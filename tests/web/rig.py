@@ -13,9 +13,9 @@ from idiomsmith.api import Idiomsmith
 from idiomsmith.lexicon.lexicon import Lexicon
 from idiomsmith.lexicon.schema import read_entries
 from idiomsmith.models.choices import Choices
-from idiomsmith.models.encoders import Tagged
 from idiomsmith.models.guide import Guide
-from idiomsmith.tasks.resources import Resources
+from idiomsmith.models.onnx.encoders import Tagged
+from idiomsmith.verbs.resources import Resources
 from idiomsmith.web import server
 from idiomsmith.web.app import create_app
 

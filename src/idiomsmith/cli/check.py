@@ -13,9 +13,9 @@ from idiomsmith.cli import options as o
 from idiomsmith.cli import output
 from idiomsmith.cli.editors import Editors
 from idiomsmith.cli.job import given
-from idiomsmith.documents.document import SUFFIXES, syntax_of
-from idiomsmith.documents.records import json_line
 from idiomsmith.errors import InputError
+from idiomsmith.formats.document import SUFFIXES, syntax_of
+from idiomsmith.tables.records import json_line
 from idiomsmith.text.decoding import read_file, read_stream
 
 if TYPE_CHECKING:
@@ -74,7 +74,7 @@ def check(
 
 def _files(paths: list[Path], editors: Editors) -> Iterator[Path]:
     """Each file once. One that is named is read even if git ignores it, but not if the settings exclude it."""
-    from idiomsmith.documents.walk import documents
+    from idiomsmith.formats.walk import documents
 
     def is_excluded(path: Path) -> bool:
         return editors.settings(path.parent).excludes(path)

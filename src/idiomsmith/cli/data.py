@@ -58,10 +58,10 @@ def stats(
     as_json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Print the PIE paper's Tables 1 to 4 for a corpus of pairs, and check its BIO labels."""
-    from idiomsmith.documents.records import json_line
     from idiomsmith.lab.corpora import bio, pie, splits, stats_text
     from idiomsmith.lab.corpora.parallel import read_twins
     from idiomsmith.lab.corpora.stats import describe
+    from idiomsmith.tables.records import json_line
 
     is_pie = corpus.lower() == "pie"
     path = data / pie.FILE if is_pie else Path(corpus)

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 from idiomsmith.cli import render, running, streams
 from idiomsmith.cli.editors import Editors
 from idiomsmith.cli.job import Job, given
-from idiomsmith.documents import tables
-from idiomsmith.documents.diff import unified
-from idiomsmith.documents.document import syntax_of
 from idiomsmith.errors import InputError
+from idiomsmith.formats.diff import unified
+from idiomsmith.formats.document import syntax_of
 from idiomsmith.results import Occurrence
+from idiomsmith.tables import rows
 from idiomsmith.text.decoding import read_file
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ class Editing:
         if chosen and not job.streams:
             if job.file is None:
                 raise InputError(f"{chosen[0]} needs a document; name it with --file")
-            if job.file.suffix.lower() in tables.SUFFIXES and not self.syntax:
+            if job.file.suffix.lower() in rows.SUFFIXES and not self.syntax:
                 raise InputError(f"{job.file} holds data, which a rewrite as prose could break; use --column NAME")
 
     def run(self, **options: Any) -> None:

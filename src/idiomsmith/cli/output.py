@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from idiomsmith.documents.lines import encode
 from idiomsmith.files import replacing
+from idiomsmith.tables.lines import encode
 
 Write = Callable[[str, str], object]  # some text, and the encoding that it came in
 

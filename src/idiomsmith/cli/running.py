@@ -5,9 +5,9 @@ from typing import Any
 
 from idiomsmith.cli import render, streams
 from idiomsmith.cli.job import Job, given
-from idiomsmith.documents.records import json_line
 from idiomsmith.errors import InputError
 from idiomsmith.results import NO_REWRITE, Findings, Rewrite
+from idiomsmith.tables.records import json_line
 
 
 def run(job: Job, **options: Any) -> None:

@@ -8,13 +8,13 @@ from typing import TypeVar
 
 from idiomsmith.cli import output, render
 from idiomsmith.cli.job import Job
-from idiomsmith.documents import records
-from idiomsmith.documents.lines import Line, Lines
-from idiomsmith.documents.records import Record, json_line
-from idiomsmith.documents.tables import open_table
 from idiomsmith.errors import InputError
 from idiomsmith.lanes import in_lanes
 from idiomsmith.results import Findings, Occurrence, Rewrite
+from idiomsmith.tables import records
+from idiomsmith.tables.lines import Line, Lines
+from idiomsmith.tables.records import Record, json_line
+from idiomsmith.tables.rows import open_table
 
 logger = logging.getLogger("idiomsmith")
 Kept = list[tuple[Occurrence, str]]  # the idioms that stay, each with the reason

@@ -10,8 +10,8 @@ from idiomsmith.models import cache
 from idiomsmith.models.manifest import SHIPPED, Part, read_manifest
 
 if TYPE_CHECKING:
-    from idiomsmith.models.encoders import Detector, Retriever
-    from idiomsmith.models.generator import Generator
+    from idiomsmith.models.onnx.encoders import Detector, Retriever
+    from idiomsmith.models.onnx.generator import Generator
 
 Network = TypeVar("Network")
 
@@ -21,7 +21,7 @@ class Bundle:
         if device not in ("cpu", "cuda"):
             raise InputError(f"device is {device!r}; use 'cpu' or 'cuda'")
         if device != "cpu":
-            from idiomsmith.models.engine.session import check_device
+            from idiomsmith.models.onnx.session import check_device
 
             check_device(device)
         self.device = device
@@ -35,17 +35,17 @@ class Bundle:
         self._lock = threading.Lock()
 
     def generator(self, verb: str) -> "Generator":
-        from idiomsmith.models.generator import Generator
+        from idiomsmith.models.onnx.generator import Generator
 
         return self._load(self._part("generator", verb), Generator)
 
     def detector(self, verb: str = "find") -> "Detector":
-        from idiomsmith.models.encoders import Detector
+        from idiomsmith.models.onnx.encoders import Detector
 
         return self._load(self._part("detector", verb), Detector)
 
     def retriever(self, verb: str = "idiomize") -> "Retriever":
-        from idiomsmith.models.encoders import Retriever
+        from idiomsmith.models.onnx.encoders import Retriever
 
         return self._load(self._part("retriever", verb), Retriever)
 

@@ -71,7 +71,7 @@ def _lock(folder: Path) -> FileLock:
 
 
 def _convert(part: Part, folder: Path, int8: bool) -> None:
-    from idiomsmith.models.engine.convert import convert
+    from idiomsmith.models.onnx.convert import convert
 
     for stale in folder.parent.glob(f".{folder.name}.*"):  # left by a process that was killed
         shutil.rmtree(stale, ignore_errors=True)

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from itertools import islice
 from pathlib import Path
 
-from idiomsmith.documents.tables import SUFFIXES, read_rows
 from idiomsmith.errors import InputError
 from idiomsmith.lab.corpora.records import Pair, Split, align
+from idiomsmith.tables.rows import SUFFIXES, read_rows
 from idiomsmith.text import marks
 
 _SIDES = ("idiomatic", "literal")

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from idiomsmith.documents.tables import read_rows
 from idiomsmith.errors import InputError
+from idiomsmith.tables.rows import read_rows
 from idiomsmith.text.tokens import tokenise
 
 SIDES = ("idiomatic", "literal")

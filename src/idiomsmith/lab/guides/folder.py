@@ -16,9 +16,9 @@ from idiomsmith.lab.guides.fitting import fit
 from idiomsmith.lab.guides.lessons import LESSONS, Lesson
 from idiomsmith.lanes import in_lanes
 from idiomsmith.models import cache
-from idiomsmith.models.generator import Generator
 from idiomsmith.models.guide import write_guide
 from idiomsmith.models.manifest import read_manifest, write_manifest
+from idiomsmith.models.onnx.generator import Generator
 from idiomsmith.models.prompts import Prompt
 
 logger = logging.getLogger("idiomsmith")

@@ -4,11 +4,11 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from idiomsmith.documents.lines import Lines
-from idiomsmith.documents.tables import open_table, read_rows
 from idiomsmith.errors import InputError
 from idiomsmith.lab.rating import workbook
 from idiomsmith.lab.rating.sheets import INSTRUCTIONS
+from idiomsmith.tables.lines import Lines
+from idiomsmith.tables.rows import open_table, read_rows
 from idiomsmith.text.decoding import open_file
 
 # Those that cannot be read are here too, so that a rater's work is refused aloud and not passed over.

@@ -11,9 +11,9 @@ from openpyxl.styles import Alignment, Font
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 
-from idiomsmith.documents.records import HEADER_WITHIN, alike
 from idiomsmith.errors import InputError
 from idiomsmith.lab.rating.protocol import Criterion
+from idiomsmith.tables.records import HEADER_WITHIN, alike
 from idiomsmith.text.decoding import open_file
 
 _LONGEST_PROMPT = 255  # Excel calls a file with a longer one damaged

@@ -1,0 +1,75 @@
+"""Markdown: CommonMark with tables and front matter. markdown-it finds the blocks, and the offsets come from here."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from idiomsmith.errors import InputError
+from idiomsmith.formats import commonmark, html, inline
+from idiomsmith.formats.passage import Passage, Span
+
+DEEPEST_NESTING = 100  # a quotation is one level, and a list two
+_QUOTE_MARKS = re.compile(r"(?<![^\r\n])[ \t]*+>[ \t>]*+")
+_ALERT = re.compile(r"\[![A-Za-z]+\]")  # a note that is only dressed as a quotation
+_FOOTNOTE = re.compile(r"(?<![^\r\n])\[\^[^\s\]]++\]:(?= \S+ )")
+
+
+def read(source: str) -> Iterator[Passage]:
+    tokens, references = _blocks(source)
+    starts = [0, *(end.end() for end in inline.LINE_END.finditer(source)), len(source)]
+    text = _without_quote_marks(source, tokens, starts)
+    raw = html.Reader(text)
+    quotations: list[bool] = []
+    cursor = 0
+    for at, token in enumerate(tokens):
+        if token.type == "blockquote_open":
+            quotations.append(not any(_ALERT.match(inner.content) for inner in tokens[at + 2 : at + 3]))
+        elif token.type == "blockquote_close":
+            quotations.pop()
+        elif token.map and token.type == "html_block":
+            yield from raw.passages(starts[token.map[0]], starts[token.map[1]], any(quotations))
+        elif token.map and token.type == "inline" and token.content:
+            lines = (max(cursor, starts[token.map[0]]), starts[token.map[1]])
+            start, cursor = _place(source, token.content, tokens[at - 1], lines)
+            if start >= raw.skip_to:
+                pieces = commonmark.pieces(text, start, cursor, references)
+                yield Passage(pieces, any(quotations) or raw.quotations > 0, commonmark.escape)
+
+
+def _blocks(source: str) -> tuple[list[Token], set[str]]:
+    parser = MarkdownIt("commonmark", {"maxNesting": DEEPEST_NESTING + 3}).enable("table").disable("inline")
+    body = html.FRONT_MATTER.sub(lambda matter: re.sub(r"[^\r\n]", " ", matter[0]), source)
+    found: dict[str, Any] = {}
+    tokens = parser.parse(_FOOTNOTE.sub(lambda label: label[0][:-1] + " ", body), found)
+    for token in tokens:
+        if token.map and token.level > DEEPEST_NESTING:
+            raise InputError(
+                f"line {token.map[0] + 1} is nested over the limit of {DEEPEST_NESTING} levels; flatten it"
+            )
+    return tokens, set(found.get("references", ()))
+
+
+def _without_quote_marks(source: str, tokens: list[Token], starts: list[int]) -> str:
+    """Spaces for the `>` before each line of a quotation, so that it reads as the line's indent."""
+    parts, done = [], 0
+    for token in tokens:
+        if token.type == "blockquote_open" and token.map and starts[token.map[0]] >= done:
+            start, end = starts[token.map[0]], starts[token.map[1]]
+            parts += [source[done:start], _QUOTE_MARKS.sub(lambda marks: " " * len(marks[0]), source[start:end])]
+            done = end
+    return "".join([*parts, source[done:]])
+
+
+def _place(source: str, content: str, parent: Token, lines: Span) -> Span:
+    """Where a block's words stand among its lines: after any list marker, and inside a heading's or a cell's marks."""
+    start, end = lines
+    if parent.type in ("th_open", "td_open") or parent.markup.startswith("#"):
+        written = content if parent.type == "heading_open" else content.replace("|", "\\|")
+        found = source.find(written, start, end)
+        return (found, found + len(written)) if found >= 0 else (start, start)
+    first = inline.LINE_END.search(source, start, end)
+    found = source.rfind(content.partition("\n")[0], start, first.start() if first else end)
+    return max(start, found), start + len(source[start:end].rstrip())

@@ -1,0 +1,27 @@
+"""BERT, and so MiniLM, as a graph that gives each token's last state."""
+
+from typing import Any
+
+from idiomsmith.models.onnx.graph import INT, Graph
+from idiomsmith.models.onnx.weights import Weights
+
+
+def build(config: dict[str, Any], weights: Weights) -> dict[str, Graph]:
+    g = Graph(weights, config["num_attention_heads"])
+    scale, epsilon = (config["hidden_size"] / g.heads) ** -0.5, config.get("layer_norm_eps", 1e-12)
+    places = weights["embeddings.position_embeddings.weight"] + weights["embeddings.token_type_embeddings.weight"][0]
+    x = g.embed(g.input("ids", INT, 1), "embeddings.word_embeddings.weight")
+    x = g.layer_norm(
+        g.op("Add", x, g.op("Gather", places, g.input("positions", INT, 1))), "embeddings.LayerNorm", epsilon
+    )
+
+    def add(x: str, update: str, output: str) -> str:
+        return g.layer_norm(g.op("Add", x, g.linear(update, f"{output}.dense")), f"{output}.LayerNorm", epsilon)
+
+    for number in range(config["num_hidden_layers"]):
+        layer = f"encoder.layer.{number}"
+        q, k, v = g.project(x, *(f"{layer}.attention.self.{name}" for name in ("query", "key", "value")))
+        x = add(x, g.attend(q, g.split_heads(k), g.split_heads(v), scale), f"{layer}.attention.output")
+        x = add(x, g.activate(g.linear(x, f"{layer}.intermediate.dense"), config["hidden_act"]), f"{layer}.output")
+    g.output("states", x, 2)
+    return {"encoder": g}

@@ -1,1 +1,0 @@
-"""One module per verb, and what they share."""
