@@ -5,8 +5,9 @@ import json
 
 import pytest
 
-from idiomsmith.lab.corpora import bio, pie, splits
-from idiomsmith.lab.corpora.parallel import Twin
+from idiomsmith.lab.corpora import bio, own, pie, splits
+from idiomsmith.lab.corpora.parallel import read_tokenised
+from idiomsmith.lab.corpora.records import Pair, align
 
 HEADER = ["Idiom", "Sense", "Idiomatic_Sent", "Literal_Sent", "Idiomatic_Label", "Literal_Label"]
 ROWS = [
@@ -24,14 +25,13 @@ def table(path, rows, encoding="utf-8", **dialect):
     return path
 
 
-def twin(idiomatic, literal, idiom=""):
-    words = {"idiomatic": tuple(idiomatic.split()), "literal": tuple(literal.split())}
-    return Twin(1, words, {"idiomatic": (), "literal": ()}, idiom, "", "")
+def pair(idiomatic, literal, idiom=""):
+    return Pair(*align(idiomatic, literal), idiom)
 
 
 def many(count):
     return [
-        twin(f"he met thing{n} on day{day}", f"he saw it{n} on day{day}", f"thing{n}")
+        pair(f"he met thing{n} on day{day}", f"he saw it{n} on day{day}", f"thing{n}")
         for n in range(count)
         for day in (1, 2)
     ]
@@ -89,7 +89,7 @@ def test_reports_the_labels_that_disagree(stats, folder):
     [("a b c", "x", ["BII", "B"]), ("a a b", "a b", ["OBO", "OO"]), ("a", "a b c", ["O", "OBI"])],
 )
 def test_alignment_at_the_edges(idiomatic, literal, expected):
-    assert ["".join(labels) for labels in bio.derive(twin(idiomatic, literal)).values()] == expected
+    assert ["".join(labels) for labels in bio.derive(pair(idiomatic, literal)).values()] == expected
 
 
 def test_a_users_formats_agree(stats, cli, tmp_path):
@@ -108,6 +108,21 @@ def test_a_users_formats_agree(stats, cli, tmp_path):
     assert "needs an idiom and a sense column" in cli("data", "stats", paths[0]).out
 
 
+def test_a_run_of_spaces_shifts_no_word(tmp_path):
+    (read,) = read_tokenised(table(tmp_path / "a.csv", [["idiomatic", "literal"], ["Ana  saw \n red.", "Ana raged."]]))
+    assert read.words("idiomatic") == ("Ana", "saw", "red", ".")
+
+
+def test_training_and_statistics_read_the_same_rows(folder):
+    rows = read_tokenised(folder / pie.FILE)
+    assert [(it.line, it.context.phrase, it.plain) for it in rows[:2]] == [
+        (2, "ticks off", "annoys"),
+        (3, "Tick off", "Mark"),
+    ]
+    trained = [it for part in splits.PARTS for it in own.pairs(folder / pie.FILE, part, "simplify", {})]
+    assert sorted(trained, key=lambda it: it.line) == rows
+
+
 def test_columns_by_other_names_and_labels_as_lists(stats, tmp_path):
     (tmp_path / "a.jsonl").write_text('{"idiom": "a b", "plain": "a c", "literal_label": ["O", "B"]}')
     found = stats(tmp_path / "a.jsonl", "--column", "idiomatic=idiom", "--column", "literal=plain")
@@ -115,26 +130,26 @@ def test_columns_by_other_names_and_labels_as_lists(stats, tmp_path):
 
 
 def test_the_authors_split(tmp_path):
-    division = splits.of_pie(tmp_path, 5170)["authors"]
+    division = pie.divisions(tmp_path, 5170)["authors"]
     assert [division.count(part) for part in splits.PARTS] == [3539, 816, 815]
 
 
 def test_the_unseen_split_is_seeded_and_ignores_row_order():
-    twins = many(50)
-    division = splits.unseen(twins, 0)
+    pairs = many(50)
+    division = splits.unseen(pairs, 0)
     assert [division.count(part) for part in splits.PARTS] == [68, 16, 16]
-    assert len({(it.idiom, part) for it, part in zip(twins, division, strict=True)}) == 50
-    assert splits.unseen(twins[::-1], 0)[::-1] == division != splits.unseen(twins, 1)
+    assert len({(it.idiom, part) for it, part in zip(pairs, division, strict=True)}) == 50
+    assert splits.unseen(pairs[::-1], 0)[::-1] == division != splits.unseen(pairs, 1)
     assert set(splits.unseen(many(3), 0)) == set(splits.PARTS)
     assert splits.unseen(many(2), 0) is None
 
 
 def test_an_idiom_stays_with_the_rows_that_hold_it():
     related = [
-        twin("she is in hot water", "she is in trouble", "in hot water"),
-        twin("such hot  water", "such bother", "hot water"),
-        twin("Hot water is on ice", "that is put off", "on ice"),
-        twin("that is in limbo", "that is put off", "in limbo"),
+        pair("she is in hot water", "she is in trouble", "in hot water"),
+        pair("such hot  water", "such bother", "hot water"),
+        pair("Hot water is on ice", "that is put off", "on ice"),
+        pair("that is in limbo", "that is put off", "in limbo"),
     ]
     parts = [set(splits.unseen(related + many(40), seed)[:4]) for seed in range(30)]
     assert {len(it) for it in parts} == {1} and {"test"} in parts
@@ -144,7 +159,7 @@ def test_training_reads_a_written_split(stats, folder):
     unseen = stats("--data", folder, "--seed", 3, "--write-split", folder / "pie/split.json")["splits"]["unseen"]
     assert unseen["test"]["idioms_in_train"] == 0
     assert stats("--data", folder)["splits"]["own"] == unseen
-    train, test = ({pair.idiom for pair in pie.pairs(folder, part)} for part in ("train", "test"))
+    train, test = ({it.idiom for it in pie.pairs(folder, part)} for part in ("train", "test"))
     assert train and test and not train & test
 
 

@@ -58,35 +58,33 @@ def stats(
     as_json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Print the PIE paper's Tables 1 to 4 for a corpus of pairs, and check its BIO labels."""
-    from idiomsmith.lab.corpora import bio, pie, splits, stats_text
-    from idiomsmith.lab.corpora.parallel import read_twins
+    from idiomsmith.lab.corpora import bio, pie, rendering, splits
+    from idiomsmith.lab.corpora.parallel import read_tokenised
     from idiomsmith.lab.corpora.stats import describe
     from idiomsmith.tables.records import json_line
 
     is_pie = corpus.lower() == "pie"
-    path = data / pie.FILE if is_pie else Path(corpus)
-    if is_pie and not path.exists():
-        raise InputError(f"there is no {path}; run `idiomsmith data fetch pie`, or give --data the folder with pie/")
+    path = pie.locate(data) if is_pie else Path(corpus)
     if path.is_dir() or not path.exists():
         raise InputError(f"{path} is not a file; name a table of pairs, or give --data the folder with pie/")
     paths = [it.resolve() for it in (path, write_split, write_labels) if it]
     if len(set(paths)) < len(paths):
         raise InputError("the corpus, --write-split and --write-labels must be different files; choose another name")
 
-    twins = read_twins(path, _renamed(column or []), tokenised or is_pie)
-    divisions = splits.of_pie(data, len(twins)) if is_pie else splits.of_column(twins, path)
-    if unseen := splits.unseen(twins, seed):
+    pairs = read_tokenised(path, _renamed(column or []), tokenised or is_pie)
+    divisions = pie.divisions(data, len(pairs)) if is_pie else splits.of_column(pairs, path)
+    if unseen := splits.unseen(pairs, seed):
         divisions["unseen"] = unseen
     elif write_split:
         raise InputError(f"{_NO_UNSEEN}; add them, or leave out --write-split")
-    elif any(twin.idiom for twin in twins):
+    elif any(pair.headword for pair in pairs):
         logger.warning("%s; leaving it out", _NO_UNSEEN)
     if write_split:
         _write(write_split, [splits.to_json(divisions["unseen"])])
     if write_labels:
-        _write(write_labels, [json_line(bio.labelled(twin)) for twin in twins])
-    report = {"file": str(path), "seed": seed, **describe(twins, divisions)}
-    print(json.dumps(report) if as_json else stats_text.render(report))
+        _write(write_labels, [json_line(bio.labelled(pair)) for pair in pairs])
+    report = {"file": str(path), "seed": seed, **describe(pairs, divisions)}
+    print(json.dumps(report) if as_json else rendering.render(report))
 
 
 def _renamed(settings: list[str]) -> dict[str, str]:

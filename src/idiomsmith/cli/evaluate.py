@@ -47,7 +47,7 @@ def evaluate(
     """Score any system's line-aligned files, or test one system against another."""
     require("train", "sacrebleu", "rouge_score", "nltk")
     from idiomsmith.lab.metrics import files, rendering, scoring, table
-    from idiomsmith.lab.metrics.settings import Settings
+    from idiomsmith.lab.metrics.settings import MetricSettings
 
     names = [name for given in metrics or ["default"] for name in given.replace(",", " ").split()]
     if table.choose(names).keys() & table.MODEL_METRICS.keys():
@@ -65,7 +65,7 @@ def evaluate(
         "resamples": resamples,
         "seed": seed,
     }
-    settings = Settings(**{key: value for key, value in given.items() if value is not None})
+    settings = MetricSettings(**{key: value for key, value in given.items() if value is not None})
     results = {}
     for name, metric in table.load_metrics(names, settings).items():
         if name in table.MODEL_METRICS:

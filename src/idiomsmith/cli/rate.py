@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from typer import Argument, Option, Typer
 
 from idiomsmith.cli.extras import require
-from idiomsmith.cli.job import given
+from idiomsmith.cli.flags import given
 from idiomsmith.errors import InputError
 
 logger = logging.getLogger("idiomsmith")
@@ -66,9 +66,9 @@ def report(
     """Print each system's means, the raters' agreement, and Spearman correlations with automatic metrics."""
     require("train", "pydantic", "openpyxl", "scipy", "sacrebleu", "rouge_score", "nltk")
     from idiomsmith.lab.metrics import table
-    from idiomsmith.lab.metrics.settings import Settings
+    from idiomsmith.lab.metrics.settings import MetricSettings
     from idiomsmith.lab.rating.key import read_key
-    from idiomsmith.lab.rating.ratings import read_ratings
+    from idiomsmith.lab.rating.matching import read_ratings
 
     names = [name for listed in metrics or _METRICS for name in listed.replace(",", " ").split()]
     if names != ["none"] and table.choose(names).keys() & table.MODEL_METRICS.keys():
@@ -80,7 +80,9 @@ def report(
     from idiomsmith.lab.rating.report import summarise
 
     models = {"language_model": language_model, "cola_model": cola_model, "device": device}
-    settings = Settings(download=download, **given({"wordnet": wordnet, "focus_threshold": focus_threshold, **models}))
+    settings = MetricSettings(
+        download=download, **given({"wordnet": wordnet, "focus_threshold": focus_threshold, **models})
+    )
     found = summarise(study, ratings, {} if names == ["none"] else table.load_metrics(names, settings))
     for rater, count in found["raters"].items():
         if count["rated"] < count["asked"]:

@@ -34,7 +34,7 @@ def _add(name: str, experiment: str, summary: str) -> None:
         markdown: Annotated[bool, Option("--markdown", help="Print the tables so far, and run nothing.")] = False,
     ) -> None:
         require("train", "torch", "transformers", "peft", "pydantic", "tensorboard", "sacrebleu", "rouge_score")
-        from idiomsmith.lab.experiments import experiment as experiments
+        from idiomsmith.lab.experiments import base as experiments
         from idiomsmith.lab.experiments.runner import Selection
 
         if odd := [it for it in _listed(seed) if not it.isdecimal()]:

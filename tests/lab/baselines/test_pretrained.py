@@ -9,13 +9,13 @@ from idiomsmith.lab.baselines.classifiers import Tagger
 from idiomsmith.lab.baselines.end_to_end import Bart
 from idiomsmith.lab.baselines.pipeline import Pipeline, deletion_f1, draft
 from idiomsmith.lab.baselines.shortlist import Shortlist
-from idiomsmith.lab.experiments.experiment import merge
+from idiomsmith.lab.experiments.base import merge
 from idiomsmith.lab.experiments.pie import corpus, synthetic
-from idiomsmith.lab.experiments.pie.settings import SCALES, Settings
+from idiomsmith.lab.experiments.pie.settings import SCALES, PieSettings
 from idiomsmith.lab.recipe import read_toml
 
 SMOKE = read_toml(SCALES)["smoke"]
-CORPUS = corpus.load(Settings(**SMOKE), None)
+CORPUS = corpus.load(PieSettings(**SMOKE), None)
 
 
 @pytest.fixture(scope="module")
@@ -27,7 +27,7 @@ def settings(tmp_path_factory):
         name = SMOKE[section]["backbone"]
         training = {"epochs": epochs, "dev_limit": 0, "final_rate": 0.3}
         changes[section] = {"backbone": str(synthetic.backbone(name, texts, folder)), "training": training}
-    return Settings(**merge(SMOKE, changes))
+    return PieSettings(**merge(SMOKE, changes))
 
 
 def share_right(system, cases):

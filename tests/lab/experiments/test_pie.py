@@ -10,7 +10,7 @@ import pytest
 
 from idiomsmith.cli.main import main
 from idiomsmith.lab.experiments.pie import corpus, synthetic
-from idiomsmith.lab.experiments.pie.settings import SCALES, Settings
+from idiomsmith.lab.experiments.pie.settings import SCALES, PieSettings
 from idiomsmith.lab.recipe import read_toml
 
 BASELINES = ["lstm", "lstm-copy", "transformer", "transformer-copy", "bart", "pipeline"]
@@ -26,8 +26,8 @@ def write_pairs(path, columns):
     with path.open("w", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(columns)
-        for twin in synthetic.twins():
-            writer.writerow([*map(" ".join, twin.words.values()), twin.idiom, twin.sense][: len(columns)])
+        for pair in synthetic.pairs():
+            writer.writerow([pair.context.text, pair.plain_context.text, pair.idiom, pair.sense][: len(columns)])
     return path
 
 
@@ -94,8 +94,8 @@ def test_own_pairs_need_only_two_columns(cli, tmp_path):
 
 
 def test_the_unseen_split_gives_training_only_the_dictionary_entry():
-    loaded = corpus.load(Settings(**read_toml(SCALES)["smoke"], split="unseen"), None)
-    task, tested = loaded.task("s2i"), {twin.idiom for twin in loaded.parts["test"]}
+    loaded = corpus.load(PieSettings(**read_toml(SCALES)["smoke"], split="unseen"), None)
+    task, tested = loaded.task("s2i"), {pair.headword for pair in loaded.parts["test"]}
     assert tested.isdisjoint(case.idiom for case in (*task.train, *task.dev))
     assert tested < set(task.senses)
 
@@ -136,7 +136,7 @@ def test_a_mistake_is_one_line(arguments, message, cli, tmp_path):
 
 
 def test_the_paper_scale_has_the_papers_settings():
-    settings = Settings(**read_toml(SCALES)["paper"])
+    settings = PieSettings(**read_toml(SCALES)["paper"])
     for section in (settings.lstm, settings.transformer, settings.bart, settings.retriever, settings.tagger):
         training = section.training
         assert (section.max_length, training.batch_size, training.learning_rate) == (128, 32, 5e-5)

@@ -4,16 +4,16 @@ from html.parser import HTMLParser
 import pytest
 
 from idiomsmith.errors import InputError, TrainingError
-from idiomsmith.lab.experiments import outputs
 from idiomsmith.lab.experiments.charts import Chart
 from idiomsmith.lab.experiments.report import Heading, as_html, as_markdown
 from idiomsmith.lab.experiments.results import all_finished, by_method
 from idiomsmith.lab.experiments.runner import Run, Selection, run_all
 from idiomsmith.lab.experiments.tables import Table, difference, score_table
-from idiomsmith.lab.metrics.settings import Settings
+from idiomsmith.lab.metrics.settings import MetricSettings
 from idiomsmith.lab.metrics.table import load_metrics
+from idiomsmith.lab.training import outputs
 
-METRICS = load_metrics(["accuracy"], Settings(resamples=200))
+METRICS = load_metrics(["accuracy"], MetricSettings(resamples=200))
 
 
 def runs(performed, settings=(), breaks=None):

@@ -3,7 +3,7 @@
 import pytest
 
 from idiomsmith.lab.metrics.items import make_items
-from idiomsmith.lab.metrics.settings import Settings
+from idiomsmith.lab.metrics.settings import MetricSettings
 from idiomsmith.lab.metrics.table import load_metrics
 
 LINES = {
@@ -37,7 +37,7 @@ def evaluate(cli, files):
 
 @pytest.fixture
 def metric():
-    return lambda name, **settings: load_metrics([name], Settings(**settings))[name]
+    return lambda name, **settings: load_metrics([name], MetricSettings(**settings))[name]
 
 
 @pytest.fixture

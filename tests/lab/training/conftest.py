@@ -2,7 +2,7 @@ import pytest
 import torch
 
 from idiomsmith.lab.experiments.curriculum import toy
-from idiomsmith.lab.objectives import sentence_data
+from idiomsmith.lab.objectives import rewrites
 from idiomsmith.lab.objectives.sentence import Sentence
 from idiomsmith.lab.recipe import Training
 from idiomsmith.lab.training.learner import Learner
@@ -18,7 +18,7 @@ def toys(tmp_path_factory):
 @pytest.fixture(scope="session")
 def fresh(toys):
     """Makes an untrained whole-sentence model, with sixteen examples."""
-    records = sentence_data.SOURCES["magpie/fill"](toys["data"], "train")[:16]
+    records = rewrites.SOURCES["magpie/fill"](toys["data"], "train")[:16]
 
     def make(family="t5", dropout=0.0, **training):
         objective = Sentence(toys[family], dropout)

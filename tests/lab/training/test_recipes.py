@@ -14,7 +14,7 @@ from safetensors.torch import load_file
 
 from idiomsmith.errors import InputError
 from idiomsmith.lab.corpora import own
-from idiomsmith.lab.objectives import generator_data, sentence_data
+from idiomsmith.lab.objectives import answers, rewrites
 from idiomsmith.lab.objectives.sentence import Sentence
 from idiomsmith.lab.recipe import read_recipe
 from idiomsmith.lab.training.run import train
@@ -48,8 +48,8 @@ def table(path, rows=ROWS):
 )
 def test_own_pairs_make_each_task(tmp_path, name, task, source):
     pairs = own.pairs(table(tmp_path / name), "test", task, {})
-    assert sentence_data.OWN_SOURCES[task](pairs)[1] == (source, "The cook hit the roof when the bill came.")
-    assert generator_data.OWN_SOURCES[task](pairs)[1][1] == "hit the roof"
+    assert rewrites.OWN_SOURCES[task](pairs)[1] == (source, "The cook hit the roof when the bill came.")
+    assert answers.OWN_SOURCES[task](pairs)[1][1] == "hit the roof"
 
 
 def test_sources_and_targets_under_other_names_are_split_by_checksum(tmp_path):
@@ -96,7 +96,7 @@ def test_a_sentence_recipe_gives_a_model_and_outputs_that_evaluate_reads(cli, to
     stored = json.loads((tmp_path / "scores.json").read_text())["metrics"]
     assert all(stored[name] == pytest.approx(it["score"], abs=1e-3) for name, it in scored.items())
     exported = Sentence(tmp_path / "model", 0.0)
-    dev = sentence_data.rewrites(own.pairs(tmp_path / "pairs.jsonl", "dev", "fill", {}), "fill")
+    dev = rewrites.rewrites(own.pairs(tmp_path / "pairs.jsonl", "dev", "fill", {}), "fill")
     (logged,) = json.loads((tmp_path / "run.json").read_text())["log"][-1]["dev_loss"].values()
     assert exported([exported.encode(record) for record in dev]).item() == pytest.approx(logged, rel=1e-4)
 

@@ -14,7 +14,7 @@ from transformers import AutoConfig, AutoModel
 
 from idiomsmith.errors import TrainingError
 from idiomsmith.lab.baselines.batching import by_length
-from idiomsmith.lab.corpora.parallel import Words
+from idiomsmith.lab.corpora.records import Words
 from idiomsmith.lab.objectives.base import LOADING, Objective
 from idiomsmith.lab.objectives.encoder import mean
 

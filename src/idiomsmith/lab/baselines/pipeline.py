@@ -10,7 +10,7 @@ from idiomsmith.lab.baselines.classifiers import Matcher, Tagger
 from idiomsmith.lab.baselines.shortlist import Shortlist
 from idiomsmith.lab.baselines.system import System
 from idiomsmith.lab.baselines.task import Case, Query, text
-from idiomsmith.lab.corpora.parallel import Words
+from idiomsmith.lab.corpora.records import Words
 from idiomsmith.lab.objectives.sentence import Sentence
 
 

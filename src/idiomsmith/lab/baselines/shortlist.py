@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from idiomsmith.lab.baselines.task import Task
-from idiomsmith.lab.corpora.parallel import Words
+from idiomsmith.lab.corpora.records import Words
 
 _STEM = 5  # letters
 

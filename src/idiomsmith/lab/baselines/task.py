@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from idiomsmith.lab.corpora import bio
-from idiomsmith.lab.corpora.parallel import Twin, Words
-from idiomsmith.lab.corpora.records import detokenise
+from idiomsmith.lab.corpora.records import Pair, Words, detokenise
 
 Direction = Literal["s2i", "i2s"]  # the paper's names for "towards idioms" and "towards plain words"
 SIDES: dict[Direction, tuple[str, str]] = {"s2i": ("literal", "idiomatic"), "i2s": ("idiomatic", "literal")}
@@ -39,10 +38,10 @@ class Case:
     sense: str
 
     @classmethod
-    def of(cls, twin: Twin, direction: Direction) -> "Case":
+    def of(cls, pair: Pair, direction: Direction) -> "Case":
         source, target = SIDES[direction]
-        query = Query(twin.words[source], twin.idiom if direction == "i2s" else "")
-        return cls(query, twin.words[target], bio.derive(twin)[source], twin.idiom, twin.sense)
+        query = Query(pair.words(source), pair.headword if direction == "i2s" else "")
+        return cls(query, pair.words(target), bio.derive(pair)[source], pair.headword, pair.sense)
 
     @property
     def reference(self) -> str:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from idiomsmith.lab.corpora.parallel import Words
+from idiomsmith.lab.corpora.records import Words
 
 PAD, START, END, UNKNOWN = range(4)
 WordPair = tuple[Words, Words]  # a source and its target

@@ -10,7 +10,7 @@ from idiomsmith.lab.baselines.batching import by_length
 from idiomsmith.lab.baselines.network import Decoded, Network
 from idiomsmith.lab.baselines.settings import Scratch
 from idiomsmith.lab.baselines.vocabulary import END, PAD, START, UNKNOWN, Example, Vocabulary, WordPair
-from idiomsmith.lab.corpora.parallel import Words
+from idiomsmith.lab.corpora.records import Words
 from idiomsmith.lab.objectives.base import Objective
 
 GROWTH = 20  # words by which an output may outgrow its source

@@ -2,18 +2,15 @@
 
 import re
 
-from idiomsmith.lab.corpora.parallel import SIDES, Twin, Words
+from idiomsmith.lab.corpora.records import SIDES, Pair, Words, shared_ends
 
 FAULTS = ("malformed", "no_span", "broken_span", "other_span")
 
 
-def derive(twin: Twin) -> dict[str, Words]:
+def derive(pair: Pair) -> dict[str, Words]:
     """Each side's span is what remains when the words that the two share at both ends are stripped."""
-    first, second = (twin.words[side] for side in SIDES)
-    shortest = min(len(first), len(second))
-    head = next((i for i in range(shortest) if first[i] != second[i]), shortest)
-    tail = next((i for i in range(shortest - head) if first[-1 - i] != second[-1 - i]), shortest - head)
-    sizes = {side: len(twin.words[side]) - head - tail for side in SIDES}
+    head, tail = shared_ends(*(pair.words(side) for side in SIDES))
+    sizes = {side: len(pair.words(side)) - head - tail for side in SIDES}
     return {side: tuple("O" * head + ("B" + "I" * size)[:size] + "O" * tail) for side, size in sizes.items()}
 
 
@@ -28,12 +25,12 @@ def fault(released: Words, derived: Words) -> str | None:
     return "other_span" if re.fullmatch("O*BI*O*", "".join(released)) else "broken_span"
 
 
-def labelled(twin: Twin) -> dict[str, object]:
+def labelled(pair: Pair) -> dict[str, object]:
     """A row of a pairs file with the derived labels, and the released ones where they disagree."""
-    derived = derive(twin)
-    row: dict[str, object] = {"line": twin.line, "idiom": twin.idiom or None, "sense": twin.sense or None}
+    derived = derive(pair)
+    row: dict[str, object] = {"line": pair.line, "idiom": pair.headword or None, "sense": pair.sense or None}
     for side in SIDES:
-        row |= {side: " ".join(twin.words[side]), f"{side}_label": " ".join(derived[side])}
-        if kind := fault(twin.labels[side], derived[side]):
-            row |= {f"{side}_released": " ".join(twin.labels[side]), f"{side}_fault": kind}
+        row |= {side: " ".join(pair.words(side)), f"{side}_label": " ".join(derived[side])}
+        if kind := fault(pair.labels.get(side, ()), derived[side]):
+            row |= {f"{side}_released": " ".join(pair.labels[side]), f"{side}_fault": kind}
     return row

@@ -1,16 +1,24 @@
 """PIE (Zhou, Gong and Bhat 2021): sentences with an idiom, each beside a literal twin."""
 
-import csv
-import io
-import json
+import logging
 from pathlib import Path
 
-from idiomsmith.errors import TrainingError
+from idiomsmith.errors import InputError, TrainingError
+from idiomsmith.lab.corpora import splits
 from idiomsmith.lab.corpora.examples import Linked, link
-from idiomsmith.lab.corpora.records import Pair, Split, align, detokenise, read_text
+from idiomsmith.lab.corpora.parallel import read_pairs
+from idiomsmith.lab.corpora.records import Pair, Split, detokenise
 
+logger = logging.getLogger("idiomsmith")
 FILE = "pie/data_cleaned.csv"
 SPLIT_FILE = Path(__file__).with_name("pie_split.json")
+
+
+def locate(data: Path) -> Path:
+    """The corpus's file under `data`."""
+    if not (path := data / FILE).is_file():
+        raise InputError(f"there is no {path}; run `idiomsmith data fetch pie`, or give --data the folder with pie/")
+    return path
 
 
 def pairs(data: Path, split: Split) -> list[Pair]:
@@ -18,20 +26,30 @@ def pairs(data: Path, split: Split) -> list[Pair]:
 
     A `pie/split.json` beside the corpus overrides the authors' split.
     """
-    own_split = data / "pie/split.json"
     try:
-        listed = json.loads((own_split if own_split.exists() else SPLIT_FILE).read_bytes())
-        split_of = {row: name for name in ("dev", "test") for row in listed[name]}
-        rows = csv.DictReader(io.StringIO(read_text(data, FILE)))
-        return [
-            Pair(*align(detokenise(row["Idiomatic_Sent"]).text, detokenise(row["Literal_Sent"]).text), row["Idiom"])
-            for number, row in enumerate(rows)
-            if split_of.get(number, "train") == split
-        ]
-    except (ValueError, LookupError, TypeError, csv.Error) as error:
-        raise TrainingError(f"{data / 'pie'} does not hold the PIE corpus ({error!r}); fetch it again") from error
+        rows, listed = read_pairs(locate(data)), _split_lists(data)
+    except InputError as error:
+        raise TrainingError(str(error)) from error
+    chosen = splits.select(rows, splits.of_list(listed.get("own", listed["authors"]), len(rows)), split)
+    return [pair.rewritten(lambda sentence: detokenise(sentence).text) for pair in chosen]
 
 
 def linked(data: Path, split: Split) -> list[Linked]:
     """The pairs whose idiom the lexicon has."""
     return [example for pair in pairs(data, split) if (example := link(pair))]
+
+
+def divisions(data: Path, size: int) -> dict[str, splits.Division]:
+    """The authors' split, and the one in `pie/split.json` where that differs. Training would use the latter."""
+    listed = _split_lists(data)
+    for name, parts in listed.items():
+        if max(parts, default=0) >= size:
+            logger.warning("the split %r lists rows beyond this file's %d; is it the whole of PIE?", name, size)
+    return {name: splits.of_list(parts, size) for name, parts in listed.items()}
+
+
+def _split_lists(data: Path) -> dict[str, dict[int, Split]]:
+    lists, own = {"authors": splits.read_list(SPLIT_FILE)}, data / "pie/split.json"
+    if own.exists() and (listed := splits.read_list(own)) != lists["authors"]:
+        lists["own"] = listed
+    return lists

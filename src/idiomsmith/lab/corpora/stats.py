@@ -6,30 +6,30 @@ from statistics import fmean
 from typing import Any
 
 from idiomsmith.lab.corpora import bio
-from idiomsmith.lab.corpora.parallel import SIDES, Twin, Words
-from idiomsmith.lab.corpora.splits import HELD_OUT, PARTS, Division
+from idiomsmith.lab.corpora.records import SIDES, Pair, Words
+from idiomsmith.lab.corpora.splits import HELD_OUT, PARTS, Division, select
 
 ORDERS = (1, 2, 3, 4)
 
 
-def describe(twins: Sequence[Twin], divisions: Mapping[str, Division]) -> dict[str, Any]:
-    idioms = {twin.idiom for twin in twins if twin.idiom}
-    senses = {(twin.idiom, twin.sense) for twin in twins if twin.idiom and twin.sense}
+def describe(pairs: Sequence[Pair], divisions: Mapping[str, Division]) -> dict[str, Any]:
+    idioms = {pair.headword for pair in pairs if pair.headword}
+    senses = {(pair.headword, pair.sense) for pair in pairs if pair.headword and pair.sense}
     return {
-        "pairs": len(twins),
+        "pairs": len(pairs),
         "idioms": len(idioms) or None,
         "senses": len(senses) or None,
         "senses_per_idiom": _mean(Counter(idiom for idiom, _ in senses).values()),
-        "identical_pairs": sum(twin.words["idiomatic"] == twin.words["literal"] for twin in twins),
+        "identical_pairs": sum(pair.words("idiomatic") == pair.words("literal") for pair in pairs),
         "mean_words": {
             "idiom": _mean_words(idioms),
             "sense": _mean_words(sense for _, sense in senses),
-            **{side: _mean([len(twin.words[side]) for twin in twins]) for side in SIDES},
+            **{side: _mean([len(pair.words(side)) for pair in pairs]) for side in SIDES},
         },
-        "new_ngrams": {side: _new_ngrams(twins, side, other) for side, other in (SIDES, SIDES[::-1])},
-        "by_senses": _by_senses(twins, senses),
-        "splits": {name: _split(twins, division) for name, division in divisions.items()},
-        "labels": _labels(twins),
+        "new_ngrams": {side: _new_ngrams(pairs, side, other) for side, other in (SIDES, SIDES[::-1])},
+        "by_senses": _by_senses(pairs, senses),
+        "splits": {name: _split(pairs, division) for name, division in divisions.items()},
+        "labels": _labels(pairs),
     }
 
 
@@ -45,11 +45,11 @@ def _ngrams(words: Words, order: int) -> list[Words]:
     return [words[at : at + order] for at in range(len(words) - order + 1)]
 
 
-def _new_ngrams(twins: Sequence[Twin], side: str, other: str) -> dict[str, float | None]:
+def _new_ngrams(pairs: Sequence[Pair], side: str, other: str) -> dict[str, float | None]:
     """The percentage of a sentence's n-grams that its twin lacks, in lower case, averaged over sentences."""
     shares: dict[int, list[float]] = {order: [] for order in ORDERS}
-    for twin in twins:
-        ours, theirs = (tuple(map(str.lower, twin.words[it])) for it in (side, other))
+    for pair in pairs:
+        ours, theirs = (tuple(map(str.lower, pair.words(it))) for it in (side, other))
         for order in ORDERS:
             if grams := _ngrams(ours, order):
                 known = set(_ngrams(theirs, order))
@@ -57,18 +57,18 @@ def _new_ngrams(twins: Sequence[Twin], side: str, other: str) -> dict[str, float
     return {str(order): _mean(values) for order, values in shares.items()}
 
 
-def _by_senses(twins: Sequence[Twin], senses: set[tuple[str, str]]) -> list[dict[str, Any]]:
-    counts, pairs = Counter(idiom for idiom, _ in senses), Counter(twin.idiom for twin in twins)
+def _by_senses(pairs: Sequence[Pair], senses: set[tuple[str, str]]) -> list[dict[str, Any]]:
+    counts, rows = Counter(idiom for idiom, _ in senses), Counter(pair.headword for pair in pairs)
     groups = {count: [it for it in counts if counts[it] == count] for count in sorted(set(counts.values()))}
     return [
-        {"senses": count, "idioms": len(its), "pairs": sum(pairs[it] for it in its), "mean_words": _mean_words(its)}
+        {"senses": count, "idioms": len(its), "pairs": sum(rows[it] for it in its), "mean_words": _mean_words(its)}
         for count, its in groups.items()
     ]
 
 
-def _split(twins: Sequence[Twin], division: Division) -> dict[str, dict[str, int | None]]:
-    rows = {part: [twin for twin, it in zip(twins, division, strict=True) if it == part] for part in PARTS}
-    idioms = {part: {twin.idiom for twin in rows[part] if twin.idiom} for part in PARTS}
+def _split(pairs: Sequence[Pair], division: Division) -> dict[str, dict[str, int | None]]:
+    rows = {part: select(pairs, division, part) for part in PARTS}
+    idioms = {part: {pair.headword for pair in rows[part] if pair.headword} for part in PARTS}
     named = any(idioms.values())
     return {
         part: {
@@ -80,14 +80,14 @@ def _split(twins: Sequence[Twin], division: Division) -> dict[str, dict[str, int
     }
 
 
-def _labels(twins: Sequence[Twin]) -> dict[str, dict[str, Any]]:
+def _labels(pairs: Sequence[Pair]) -> dict[str, dict[str, Any]]:
     """For each side with released labels: how many agree, and the lines of the others by fault."""
-    derived, report = [bio.derive(twin) for twin in twins], {}
+    derived, report = [bio.derive(pair) for pair in pairs], {}
     for side in SIDES:
         faults = {
-            twin.line: bio.fault(twin.labels[side], ours[side])
-            for twin, ours in zip(twins, derived, strict=True)
-            if twin.labels[side]
+            pair.line: bio.fault(pair.labels[side], ours[side])
+            for pair, ours in zip(pairs, derived, strict=True)
+            if side in pair.labels
         }
         if faults:
             lines = {kind: [line for line, it in faults.items() if it == kind] for kind in bio.FAULTS}

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 
-from idiomsmith.lab.experiments import outputs
 from idiomsmith.lab.experiments.charts import Chart, svg
 from idiomsmith.lab.experiments.tables import Runs, Table
+from idiomsmith.lab.training import outputs
 
 _STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; max-width: 76rem; margin: 2rem auto; padding: 0 1rem; color: #1a1a1a }

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from idiomsmith.lab.experiments import outputs
 from idiomsmith.lab.experiments.results import Finished
 from idiomsmith.lab.metrics.base import Metric
 from idiomsmith.lab.metrics.bootstrap import Estimate, estimate
+from idiomsmith.lab.training import outputs
 
 NOT_RUN = "not run"
 Runs = Sequence[Finished]  # one method's, one for each seed

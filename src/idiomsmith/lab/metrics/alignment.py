@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-Words = tuple[str, ...]
+from idiomsmith.lab.corpora.records import Words, shared_ends
 
 # A lost or changed context word costs twice an added one, so a word that survives a short insertion still anchors the
 # cut. Text before or after the whole sentence has a capped cost, so a model that runs on does not move the cut.
@@ -29,8 +29,8 @@ class Slot:
     @classmethod
     def of_change(cls, source: Words, reference: Words) -> "Slot":
         """The phrase runs from the first word that the reference changes to the last."""
-        head = _shared(source, reference)
-        stop = len(reference) - _shared(source[head:][::-1], reference[head:][::-1])
+        head, tail = shared_ends(source, reference)
+        stop = len(reference) - tail
         return cls(reference[:head], reference[head:stop], reference[stop:])
 
 
@@ -49,11 +49,6 @@ def recover(slot: Slot, output: Words) -> Recovered:
 
 def edit_distance(first: Sequence[str], second: Sequence[str]) -> int:
     return 0 if first == second else int(_prefix_costs(first, second, 1, len(second))[-1])
-
-
-def _shared(first: Words, second: Words) -> int:
-    shortest = min(len(first), len(second))
-    return next((at for at in range(shortest) if first[at] != second[at]), shortest)
 
 
 def _prefix_costs(pattern: Sequence[str], text: Sequence[str], lost: int, overhang: int) -> NDArray[np.int64]:

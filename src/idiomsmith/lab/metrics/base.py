@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from idiomsmith.errors import IdiomsmithError
 from idiomsmith.lab.metrics.items import Item
-from idiomsmith.lab.metrics.settings import Settings
+from idiomsmith.lab.metrics.settings import MetricSettings
 
 Array = NDArray[np.float64]
 
@@ -23,7 +23,7 @@ class Metric(ABC):
 
     signature: str
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: MetricSettings) -> None:
         self.settings = settings
 
     @abstractmethod

@@ -11,7 +11,7 @@ from idiomsmith.lab.metrics.items import Item
 from idiomsmith.lab.metrics.networks import classifier, language_model
 from idiomsmith.lab.metrics.perplexity import unmasked_loss
 from idiomsmith.lab.metrics.redundancy import signs_of_redundancy
-from idiomsmith.lab.metrics.settings import Settings
+from idiomsmith.lab.metrics.settings import MetricSettings
 from idiomsmith.text.sentences import sentences
 
 _PENALTY = 0.1
@@ -22,7 +22,7 @@ def grammaticality(perplexity: float, acceptable: float) -> float:
 
 
 class Gruen(Mean):
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: MetricSettings) -> None:
         super().__init__(settings)
         self.cola, self.language = classifier(settings), language_model(settings)
         labels = {name.lower(): int(number) for number, name in self.cola.model.config.id2label.items()}

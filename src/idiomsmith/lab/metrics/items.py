@@ -8,7 +8,8 @@ from functools import cached_property
 
 from idiomsmith.errors import InputError
 from idiomsmith.lab.corpora import records
-from idiomsmith.lab.metrics.alignment import Recovered, Slot, Words, recover
+from idiomsmith.lab.corpora.records import Words
+from idiomsmith.lab.metrics.alignment import Recovered, Slot, recover
 from idiomsmith.text import marks, tokens
 from idiomsmith.text.context import Context
 

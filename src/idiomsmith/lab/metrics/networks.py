@@ -13,7 +13,7 @@ from huggingface_hub import try_to_load_from_cache
 
 from idiomsmith.errors import InputError
 from idiomsmith.lab.metrics.base import UnavailableError
-from idiomsmith.lab.metrics.settings import Settings
+from idiomsmith.lab.metrics.settings import MetricSettings
 
 _LONGEST = 512
 
@@ -39,11 +39,11 @@ class Network:
                 yield torch.tensor([ids], device=self.model.device), own
 
 
-def language_model(settings: Settings) -> Network:
+def language_model(settings: MetricSettings) -> Network:
     return _load(settings.language_model, "AutoModelForMaskedLM", "--language-model", settings)
 
 
-def classifier(settings: Settings) -> Network:
+def classifier(settings: MetricSettings) -> Network:
     if settings.cola_model is None:
         raise UnavailableError("no CoLA classifier is set; give --cola-model a folder or a Hugging Face name")
     network = _load(settings.cola_model, "AutoModelForSequenceClassification", "--cola-model", settings)
@@ -53,7 +53,7 @@ def classifier(settings: Settings) -> Network:
 
 
 @lru_cache(maxsize=2)
-def _load(name: str, kind: str, option: str, settings: Settings) -> Network:
+def _load(name: str, kind: str, option: str, settings: MetricSettings) -> Network:
     device, is_folder = _device(settings.device), Path(name).is_dir()
     source = {"local_files_only": not settings.download, "trust_remote_code": False}
     try:

@@ -9,7 +9,7 @@ from torch.nn.functional import cross_entropy
 from idiomsmith.lab.metrics.base import Array, Metric
 from idiomsmith.lab.metrics.items import Item
 from idiomsmith.lab.metrics.networks import Network, language_model
-from idiomsmith.lab.metrics.settings import Settings
+from idiomsmith.lab.metrics.settings import MetricSettings
 
 _TOKENS_AT_ONCE = 1024  # bounds the logits, which take a vocabulary's worth of floats for each token
 
@@ -26,7 +26,7 @@ def unmasked_loss(network: Network, text: str) -> tuple[float, int]:
 class Perplexity(Metric):
     masking = "mask:none|ends:scored"
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: MetricSettings) -> None:
         super().__init__(settings)
         self.network = language_model(settings)
         self.signature = f"model:{self.network.label}|{self.masking}|pool:tokens"

@@ -6,7 +6,8 @@ from types import SimpleNamespace
 from rouge_score.rouge_scorer import RougeScorer
 from sacrebleu.metrics.bleu import BLEU
 
-from idiomsmith.lab.metrics.alignment import Recovered, Words, edit_distance
+from idiomsmith.lab.corpora.records import Words
+from idiomsmith.lab.metrics.alignment import Recovered, edit_distance
 from idiomsmith.lab.metrics.base import Mean, version
 from idiomsmith.lab.metrics.items import Item, words
 

@@ -5,14 +5,14 @@ from rouge_score.tokenizers import DefaultTokenizer
 
 from idiomsmith.lab.metrics.base import Mean, version
 from idiomsmith.lab.metrics.items import Item
-from idiomsmith.lab.metrics.settings import Settings
+from idiomsmith.lab.metrics.settings import MetricSettings
 
 
 class RougeL(Mean):
     kind = "rougeL"
     signature = f"case:lower|measure:f1|stem:no|refs:best|{version('rouge-score')}"
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: MetricSettings) -> None:
         super().__init__(settings)
         # Left to pick the same tokenizer itself, the library logs it, and so configures the root logger.
         self.scorer = RougeScorer([self.kind], tokenizer=DefaultTokenizer(use_stemmer=False))

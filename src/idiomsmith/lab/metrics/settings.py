@@ -5,7 +5,7 @@ from pathlib import Path
 
 
 @dataclass(frozen=True)
-class Settings:
+class MetricSettings:
     wordnet: Path | None = None  # None looks in NLTK's folders, then the system's
     language_model: str = "google-bert/bert-base-cased"
     cola_model: str | None = None
@@ -14,3 +14,6 @@ class Settings:
     device: str = "auto"
     resamples: int = 1000
     seed: int = 0
+
+
+Settings = MetricSettings  # its name in release 0.1

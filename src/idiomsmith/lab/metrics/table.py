@@ -6,7 +6,7 @@ from importlib import import_module
 
 from idiomsmith.errors import InputError
 from idiomsmith.lab.metrics.base import Metric, UnavailableError
-from idiomsmith.lab.metrics.settings import Settings
+from idiomsmith.lab.metrics.settings import MetricSettings
 
 logger = logging.getLogger("idiomsmith")
 
@@ -52,7 +52,7 @@ def choose(names: Sequence[str]) -> dict[str, bool]:
     return chosen
 
 
-def load_metrics(names: Sequence[str], settings: Settings) -> dict[str, Metric]:
+def load_metrics(names: Sequence[str], settings: MetricSettings) -> dict[str, Metric]:
     """An absent model or WordNet is an error for a metric that was named, and a warning for one of a group."""
     metrics = {}
     for name, named in choose(names).items():

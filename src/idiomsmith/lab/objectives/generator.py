@@ -10,7 +10,7 @@ from torch.nn.functional import cross_entropy
 from transformers import AutoConfig, AutoModelForSeq2SeqLM
 
 from idiomsmith.errors import TrainingError
-from idiomsmith.lab.objectives import generator_data
+from idiomsmith.lab.objectives import answers
 from idiomsmith.lab.objectives.base import LOADING, Objective, with_dropout
 from idiomsmith.models.prompts import CONVENTIONS, Prompt, PromptCodec, load_tokenizer
 
@@ -25,8 +25,8 @@ class Example:
 
 
 class Generator(Objective):
-    sources = generator_data.SOURCES
-    own_sources = generator_data.OWN_SOURCES
+    sources = answers.SOURCES
+    own_sources = answers.OWN_SOURCES
 
     def __init__(self, folder: Path, dropout: float) -> None:
         super().__init__()

@@ -11,9 +11,9 @@ from torch.nn.functional import cross_entropy
 from transformers import AutoConfig, AutoModelForSeq2SeqLM, GenerationConfig
 
 from idiomsmith.errors import TrainingError
-from idiomsmith.lab.objectives import packing, sentence_data
+from idiomsmith.lab.objectives import packing, rewrites
 from idiomsmith.lab.objectives.base import LOADING, Objective, with_dropout
-from idiomsmith.lab.objectives.sentence_text import Example, SentenceCodec
+from idiomsmith.lab.objectives.codec import Example, SentenceCodec
 from idiomsmith.lab.recipe import Decoding
 
 _ROW = 128  # tokens; a longer row spends more on attention between unrelated examples than it saves on padding
@@ -24,8 +24,8 @@ _BLEU = BLEU(effective_order=True)
 class Sentence(Objective):
     """A record is a source and a target. The loss is the mean over the batch's target tokens."""
 
-    sources = sentence_data.SOURCES
-    own_sources = sentence_data.OWN_SOURCES
+    sources = rewrites.SOURCES
+    own_sources = rewrites.OWN_SOURCES
 
     def __init__(self, folder: Path, dropout: float, max_length: int = 256) -> None:
         super().__init__()

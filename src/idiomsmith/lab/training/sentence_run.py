@@ -8,13 +8,13 @@ from pathlib import Path
 from peft.tuners.lora import LoraLayer
 
 from idiomsmith.files import staged
-from idiomsmith.lab.experiments.outputs import save_outputs
-from idiomsmith.lab.metrics.settings import Settings
+from idiomsmith.lab.metrics.settings import MetricSettings
 from idiomsmith.lab.metrics.table import load_metrics
+from idiomsmith.lab.objectives.rewrites import Rewrite
 from idiomsmith.lab.objectives.sentence import Sentence
-from idiomsmith.lab.objectives.sentence_data import Rewrite
 from idiomsmith.lab.recipe import Decoding
 from idiomsmith.lab.training.folder import write_json, writing
+from idiomsmith.lab.training.outputs import save_outputs
 
 logger = logging.getLogger("idiomsmith")
 METRICS = ("accuracy", "bleu", "bleu2", "bleu4", "rouge1", "rouge2", "rougeL", "phrase-bleu", "phrase-rouge")
@@ -38,7 +38,7 @@ def write_and_score(
 ) -> dict[str, float]:
     sources, targets = zip(*held_out, strict=True)
     written = objective.generate(sources, decoding)
-    return save_outputs(out, epoch, sources, written, [targets], load_metrics(METRICS, Settings()))
+    return save_outputs(out, epoch, sources, written, [targets], load_metrics(METRICS, MetricSettings()))
 
 
 def report_test(objective: Sentence, test: Sequence[Rewrite], decoding: Decoding, out: Path, epoch: int) -> None:

@@ -12,7 +12,7 @@ from idiomsmith.lab.corpora import magpie, own
 from idiomsmith.lab.corpora.records import Pair, Split
 from idiomsmith.lab.experiments.curriculum.scale import Task
 from idiomsmith.lab.names import choose
-from idiomsmith.lab.objectives.sentence_data import Rewrite, magpie_pairs, mermaid_pairs, rewrites
+from idiomsmith.lab.objectives.rewrites import Rewrite, magpie_pairs, mermaid_pairs, rewrites
 
 _FILES = {
     "magpie": [magpie.FILE],

@@ -7,21 +7,20 @@ from pathlib import Path
 import torch
 
 from idiomsmith.errors import TrainingError
-from idiomsmith.lab.experiments import outputs
+from idiomsmith.lab.experiments.base import Experiment, Request
 from idiomsmith.lab.experiments.curriculum import pages, rows, toy
 from idiomsmith.lab.experiments.curriculum.data import Sentences
 from idiomsmith.lab.experiments.curriculum.forgetting import Forgetting
 from idiomsmith.lab.experiments.curriculum.rows import VANILLA, Setup
 from idiomsmith.lab.experiments.curriculum.scale import SCALES, Scale
-from idiomsmith.lab.experiments.experiment import Experiment, Request
 from idiomsmith.lab.experiments.report import Piece
 from idiomsmith.lab.experiments.results import Finished, Metrics, all_finished
 from idiomsmith.lab.experiments.runner import Run, run_folder
-from idiomsmith.lab.metrics.settings import Settings
+from idiomsmith.lab.metrics.settings import MetricSettings
 from idiomsmith.lab.metrics.table import load_metrics
 from idiomsmith.lab.objectives.sentence import Sentence
 from idiomsmith.lab.recipe import Training
-from idiomsmith.lab.training import backbones
+from idiomsmith.lab.training import backbones, outputs
 from idiomsmith.lab.training.difficulty import Combined
 from idiomsmith.lab.training.fit import HARMLESS, fit
 from idiomsmith.lab.training.folder import write_json
@@ -38,7 +37,7 @@ class Curriculum(Experiment):
     def __init__(self, request: Request) -> None:
         super().__init__(request)
         self.scale = request.settings(Scale, SCALES, "docs/curriculum.md lists the settings")
-        self.metrics = load_metrics(METRICS, Settings(resamples=self.scale.resamples))
+        self.metrics = load_metrics(METRICS, MetricSettings(resamples=self.scale.resamples))
         self.rows = list(rows.rows(self.scale))
 
     @cached_property

@@ -5,13 +5,13 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from idiomsmith.lab.experiments import outputs
 from idiomsmith.lab.experiments.curriculum import curves
 from idiomsmith.lab.experiments.curriculum.rows import FULL, MATCHED, VANILLA, Row
 from idiomsmith.lab.experiments.report import Heading, Piece, sample_table
 from idiomsmith.lab.experiments.results import Finished
 from idiomsmith.lab.experiments.tables import NOT_RUN, Runs, Table, difference, score_table, show_difference
 from idiomsmith.lab.metrics.base import Metric
+from idiomsmith.lab.training import outputs
 
 RANKING = "difficulty.json"  # the untrained model's difficulty for the first test lines
 _PRINTED = Path(__file__).with_name("paper.tsv")

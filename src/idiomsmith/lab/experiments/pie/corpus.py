@@ -1,6 +1,7 @@
 """PIE or a user's pairs, divided and laid out for each direction."""
 
 import random
+from collections import namedtuple
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,33 +10,37 @@ from pathlib import Path
 from idiomsmith.errors import InputError
 from idiomsmith.lab.baselines.task import Case, Direction, Task
 from idiomsmith.lab.corpora import pie, splits
-from idiomsmith.lab.corpora.parallel import Twin, read_twins
-from idiomsmith.lab.corpora.records import Split
+from idiomsmith.lab.corpora.parallel import read_tokenised
+from idiomsmith.lab.corpora.records import SIDES, Pair, Split
 from idiomsmith.lab.experiments.pie import paper, synthetic
-from idiomsmith.lab.experiments.pie.settings import Settings
+from idiomsmith.lab.experiments.pie.settings import PieSettings
 from idiomsmith.lab.training.folder import digest
+
+# Results hold a digest of the `repr` of these rows, so the name and the fields must stay as they are.
+_Hashed = namedtuple("Twin", ["line", "words", "labels", "idiom", "sense", "split"])  # type: ignore[name-match]
 
 
 @dataclass(frozen=True)
 class Corpus:
     name: str
     split: str
-    parts: dict[Split, list[Twin]]
+    parts: dict[Split, list[Pair]]
     seed: int
 
     @cached_property
     def facts(self) -> dict[str, object]:
-        sizes: dict[str, int] = {part: len(twins) for part, twins in self.parts.items()}
-        return {"name": self.name, "split": self.split, **sizes, "sha256": digest([self.parts, self.seed])}
+        sizes: dict[str, int] = {part: len(pairs) for part, pairs in self.parts.items()}
+        rows = {part: [_hashed(pair) for pair in pairs] for part, pairs in self.parts.items()}
+        return {"name": self.name, "split": self.split, **sizes, "sha256": digest([rows, self.seed])}
 
     @property
     def has_dictionary(self) -> bool:
-        return all(twin.idiom and twin.sense for twins in self.parts.values() for twin in twins)
+        return all(pair.headword and pair.sense for pairs in self.parts.values() for pair in pairs)
 
     @cached_property
     def shown(self) -> list[int]:
         """The test lines that the report prints: those of the idioms that the paper prints, and then seeded ones."""
-        idioms, wanted = [twin.idiom for twin in self.parts["test"]], paper.printed()["shown"]
+        idioms, wanted = [pair.headword for pair in self.parts["test"]], paper.printed()["shown"]
         found = [idioms.index(idiom) for idiom in wanted if idiom in idioms]
         return list(dict.fromkeys([*found, *self._shuffled(range(len(idioms)))]))[: len(wanted)]
 
@@ -44,7 +49,9 @@ class Corpus:
         return list(dict.fromkeys([*self.shown, *self._shuffled(range(len(self.parts["test"])))]))[:size]
 
     def task(self, direction: Direction) -> Task:
-        known = sorted({(twin.idiom, twin.sense) for twins in self.parts.values() for twin in twins if twin.idiom})
+        known = sorted(
+            {(pair.headword, pair.sense) for pairs in self.parts.values() for pair in pairs if pair.headword}
+        )
         senses: dict[str, list[str]] = {}
         for idiom, sense in known:
             senses.setdefault(idiom, []).append(sense)
@@ -52,43 +59,45 @@ class Corpus:
         return Task(direction, train, dev, senses)
 
     def cases(self, part: Split, direction: Direction) -> list[Case]:
-        return [Case.of(twin, direction) for twin in self.parts[part]]
+        return [Case.of(pair, direction) for pair in self.parts[part]]
 
     def _shuffled(self, items: Sequence) -> list:
         return random.Random(self.seed).sample(items, len(items))
 
 
-def load(settings: Settings, data: Path | None) -> Corpus:
-    name, twins, divisions = _read(settings, data)
-    divisions["random"] = _at_random(len(twins), settings.split_seed)
+def _hashed(pair: Pair) -> _Hashed:
+    words = {side: pair.words(side) for side in SIDES}
+    labels = {side: pair.labels.get(side, ()) for side in SIDES}
+    return _Hashed(pair.line, words, labels, pair.headword, pair.sense, pair.split)
+
+
+def load(settings: PieSettings, data: Path | None) -> Corpus:
+    name, pairs, divisions = _read(settings, data)
+    divisions["random"] = _at_random(len(pairs), settings.split_seed)
     split = settings.split or next(it for it in ("own", "authors", "random") if it in divisions)
     if split == "unseen":
-        if not (unseen := splits.unseen(twins, settings.split_seed)):
+        if not (unseen := splits.unseen(pairs, settings.split_seed)):
             raise InputError("the unseen split needs an idiom in every row, and three unrelated idioms; add them")
         divisions[split] = unseen
     if split not in divisions:
         raise InputError(f"{name} has no split {split!r}; choose from {', '.join([*divisions, 'unseen'])}")
-    parts = {
-        part: [it for it, own in zip(twins, divisions[split], strict=True) if own == part] for part in splits.PARTS
-    }
+    parts = {part: splits.select(pairs, divisions[split], part) for part in splits.PARTS}
     if empty := [part for part in parts if not parts[part]]:
         raise InputError(f"the {split} split of {name} has no {empty[0]} pairs; add some, or choose another split")
     return Corpus(name, split, parts, settings.split_seed)
 
 
-def _read(settings: Settings, data: Path | None) -> tuple[str, list[Twin], dict[str, splits.Division]]:
+def _read(settings: PieSettings, data: Path | None) -> tuple[str, list[Pair], dict[str, splits.Division]]:
     if path := settings.pairs:
         if not path.is_file():
             raise InputError(f"{path} is not a file; set pairs to a table of pairs in CSV, TSV or JSON Lines")
-        twins = read_twins(path, settings.columns, settings.tokenised)
-        return path.name, twins, splits.of_column(twins, path)
+        pairs = read_tokenised(path, settings.columns, settings.tokenised)
+        return path.name, pairs, splits.of_column(pairs, path)
     if data is None and settings.synthetic:
-        return "a synthetic corpus", synthetic.twins(), {}
+        return "a synthetic corpus", synthetic.pairs(), {}
     data = data or Path("data")
-    if not (path := data / pie.FILE).is_file():
-        raise InputError(f"there is no {path}; run `idiomsmith data fetch pie`, or give --data the folder with pie/")
-    twins = read_twins(path, tokenised=True)
-    return "PIE", twins, splits.of_pie(data, len(twins))
+    pairs = read_tokenised(pie.locate(data), tokenised=True)
+    return "PIE", pairs, pie.divisions(data, len(pairs))
 
 
 def _at_random(size: int, seed: int) -> splits.Division:

@@ -11,18 +11,18 @@ from idiomsmith.errors import InputError, TrainingError
 from idiomsmith.lab.baselines.system import System
 from idiomsmith.lab.baselines.table import SYSTEMS
 from idiomsmith.lab.baselines.task import Case, Direction, Task
-from idiomsmith.lab.experiments import outputs
-from idiomsmith.lab.experiments.experiment import Experiment, Request
+from idiomsmith.lab.experiments.base import Experiment, Request
 from idiomsmith.lab.experiments.pie import corpus, paper, synthetic
 from idiomsmith.lab.experiments.pie.pages import SAMPLE, Pages
-from idiomsmith.lab.experiments.pie.settings import SCALES, Settings
+from idiomsmith.lab.experiments.pie.settings import SCALES, PieSettings
 from idiomsmith.lab.experiments.report import Piece
 from idiomsmith.lab.experiments.results import Finished, Metrics, all_finished, read_finished
 from idiomsmith.lab.experiments.runner import Run, run_folder
 from idiomsmith.lab.metrics.base import Metric
-from idiomsmith.lab.metrics.settings import Settings as MetricSettings
+from idiomsmith.lab.metrics.settings import MetricSettings
 from idiomsmith.lab.metrics.table import load_metrics
 from idiomsmith.lab.names import choose, choose_class
+from idiomsmith.lab.training import outputs
 
 logger = logging.getLogger("idiomsmith")
 
@@ -32,7 +32,7 @@ class Pie(Experiment):
 
     def __init__(self, request: Request) -> None:
         super().__init__(request)
-        self.settings = request.settings(Settings, SCALES, "docs/pie.md lists the keys")
+        self.settings = request.settings(PieSettings, SCALES, "docs/pie.md lists the keys")
         self.systems: dict[str, type[System]] = dict(SYSTEMS)
         if not self.settings.shipped:
             del self.systems["idiomsmith"]
@@ -120,7 +120,7 @@ class Pie(Experiment):
     def _cases(self, direction: Direction, lines: list[int]) -> list[Case]:
         return [Case.of(self.corpus.parts["test"][line], direction) for line in lines]
 
-    def _with_tiny_backbones(self, kind: type[System], task: Task) -> Settings:
+    def _with_tiny_backbones(self, kind: type[System], task: Task) -> PieSettings:
         built = {}
         for key in kind.sections:
             section = getattr(self.settings, key)

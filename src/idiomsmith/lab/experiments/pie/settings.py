@@ -5,12 +5,12 @@ from pathlib import Path
 from pydantic import Field
 
 from idiomsmith.lab.baselines.settings import Baselines
-from idiomsmith.lab.metrics.settings import Settings as MetricSettings
+from idiomsmith.lab.metrics.settings import MetricSettings
 
 SCALES = Path(__file__).with_name("scales.toml")
 
 
-class Settings(Baselines):
+class PieSettings(Baselines):
     seeds: list[int] = Field(default=[0], min_length=1)
     synthetic: bool = False  # a made-up corpus stands in where neither --data nor `pairs` is given
     pairs: Path | None = None  # absent: PIE

@@ -10,7 +10,7 @@ from tokenizers.processors import RobertaProcessing
 from transformers import AutoConfig, AutoModel, AutoModelForSeq2SeqLM
 
 from idiomsmith.files import staged
-from idiomsmith.lab.corpora.parallel import SIDES, Twin
+from idiomsmith.lab.corpora.records import Pair, align
 from idiomsmith.lab.recipe import read_toml
 from idiomsmith.lab.training.backbones import quieten
 
@@ -23,12 +23,12 @@ BACKBONES = {
 }
 
 
-def twins() -> list[Twin]:
+def pairs() -> list[Pair]:
     parts = read_toml(Path(__file__).with_name("synthetic.toml"))
-    made: list[Twin] = []
+    made: list[Pair] = []
     for subject, (idiom, sense, *wordings, rest), end in product(parts["subjects"], parts["senses"], parts["endings"]):
-        words = {side: tuple(f"{subject} {it} {rest} {end}".split()) for side, it in zip(SIDES, wordings, strict=True)}
-        made.append(Twin(len(made) + 1, words, dict.fromkeys(SIDES, ()), idiom, sense, ""))
+        context, plain = align(*(f"{subject} {wording} {rest} {end}" for wording in wordings))
+        made.append(Pair(context, plain, idiom, sense, line=len(made) + 1))
     return made
 
 

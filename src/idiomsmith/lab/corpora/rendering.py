@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from idiomsmith.lab.corpora.parallel import SIDES
+from idiomsmith.lab.corpora.records import SIDES
 
 _LINES_SHOWN = 3
 
