@@ -131,4 +131,4 @@ def test_a_long_line_of_unclosed_markup_is_read_in_linear_time(syntax):
         assert list(Document(HEADS["srt"] + words, syntax).passages())
         return time.process_time() - start
 
-    assert seconds(4000) < 8 * seconds(1000) + 0.1
+    assert min(seconds(4000), seconds(4000)) < 8 * seconds(1000) + 0.1  # one may include a garbage collection

@@ -13,7 +13,7 @@ from idiomsmith.tables.lines import Line
 from idiomsmith.tables.records import HEADER_WITHIN, Record
 
 DEEPEST_NESTING = 100
-_STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]')
+_STRING_OR_BRACKET = re.compile(r'"(?>[^"\\]++|\\.)*+"?|[\[\]{}]')
 
 
 class JsonLines:
