@@ -41,7 +41,7 @@ def shown(result, it):
     """An idiom or an edit in its text. An edit takes in the repair of the article before it, which has no score."""
     text, start, change = result.text, it.start, ""
     if edits := getattr(result, "edits", ()):
-        repair = next((edit for edit in edits if not edit.score and 0 < it.start - edit.end < 4), None)
+        repair = next((edit for edit in edits if edit.is_repair and 0 < it.start - edit.end < 4), None)
         start = repair.start if repair else start
         change = f" -> {repair.new + text[repair.end : it.start] if repair else ''}{it.new}"
     return f"{text[max(0, start - 300) : start]}[[{text[start : it.end]}{change}]]{text[it.end : it.end + 200]}"
@@ -52,7 +52,7 @@ def draw(smith, verb, data, out, seed):
     random.Random(seed).shuffle(rows)
     for text, span in rows:
         result = getattr(smith, verb)(text)
-        found = result.idioms if verb == "find" else [edit for edit in result.edits if edit.score]
+        found = result.idioms if verb == "find" else [edit for edit in result.edits if not edit.is_repair]
         read, covered = read + 1, covered + any(not span or (it.start < span[1] and span[0] < it.end) for it in found)
         for it in found:
             items.append(shown(result, it))

@@ -1,7 +1,7 @@
 """The tool's networks run by PyTorch in fp32 instead of the int8 engine, with the same weights and the same search."""
 
 import pkgutil
-from functools import cache
+from pathlib import Path
 
 import torch
 from safetensors.torch import load_file
@@ -12,6 +12,9 @@ from idiomsmith.lab.training.run import OBJECTIVES
 from idiomsmith.models import cache as converted
 from idiomsmith.models.bundle import Bundle
 from idiomsmith.models.hub import backbone_folder
+from idiomsmith.models.onnx.encoders import OnnxDetector, OnnxRetriever
+from idiomsmith.models.onnx.generator import OnnxGenerator
+from idiomsmith.models.protocols import Networks
 
 
 class TorchTree:
@@ -27,20 +30,49 @@ class TorchTree:
         return output.logits[last].log_softmax(1).numpy()
 
 
-class TorchBundle(Bundle):
-    def __init__(self, folders, scratch):
-        super().__init__(folders)
-        self.scratch = scratch
-        self._load = cache(self._with_torch)
+class TorchEncoder:
+    store = None  # so that the vectors of senses are PyTorch's too
 
-    def _with_torch(self, part, kind):
-        objective = pkgutil.resolve_name(OBJECTIVES[part.name])(backbone_folder(part), 0.0)
-        rank = next(len(weight) for name, weight in load_file(part.adapter).items() if name.endswith("lora_A"))
-        add_lora(objective, Lora(rank=rank, alpha=rank * part.lora_scale), bf16=False)
-        load_adapter(objective, part.adapter)
-        model, network = objective.backbone.eval().requires_grad_(False), kind(converted.prepare(part))
-        getattr(network, "_notes", None)  # read from the converted folder
-        network.folder = self.scratch  # so that the sense vectors are PyTorch's too
-        network._states = lambda ids: model(torch.tensor([ids])).last_hidden_state[0].numpy()
-        network._tree = lambda prompt: TorchTree(model, objective.codec.source(prompt))
-        return network
+    def __init__(self, part):
+        super().__init__(converted.prepare(part))
+        self.model = objective_of(part).backbone
+
+    def _states(self, ids):
+        return self.model(torch.tensor([ids])).last_hidden_state[0].numpy()
+
+
+class TorchDetector(TorchEncoder, OnnxDetector):
+    pass
+
+
+class TorchRetriever(TorchEncoder, OnnxRetriever):
+    pass
+
+
+class TorchGenerator(OnnxGenerator):
+    def __init__(self, part):
+        super().__init__(converted.prepare(part))
+        self.objective = objective_of(part)
+
+    def _tree(self, prompt):
+        return TorchTree(self.objective.backbone, self.objective.codec.source(prompt))
+
+
+def objective_of(part):
+    objective = pkgutil.resolve_name(OBJECTIVES[part.name])(backbone_folder(part), 0.0)
+    rank = next(len(weight) for name, weight in load_file(part.adapter).items() if name.endswith("lora_A"))
+    add_lora(objective, Lora(rank=rank, alpha=rank * part.lora_scale), bf16=False)
+    load_adapter(objective, part.adapter)
+    return objective.eval().requires_grad_(False)
+
+
+def torch_networks(folders):
+    """The first part of each kind, with the calibration of the first folder."""
+    parts = Bundle(map(Path, folders)).parts
+    first = {part.name: part for part in reversed(parts)}
+    return Networks(
+        TorchDetector(first["detector"]),
+        TorchRetriever(first["retriever"]),
+        TorchGenerator(first["generator"]),
+        parts[0].folder,
+    )

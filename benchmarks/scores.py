@@ -7,12 +7,11 @@ import argparse
 import json
 import random
 import re
-import tempfile
 from pathlib import Path
 
 import sacrebleu
 
-from idiomsmith import Idiomsmith, api
+from idiomsmith import Idiomsmith
 from idiomsmith.lab.corpora import magpie, mermaid, pie
 from idiomsmith.text.tokens import words
 
@@ -149,21 +148,21 @@ def main():
     parser.add_argument("--model", action="append")
     parser.add_argument("--save", type=Path, metavar="DIR", help="write each verb's outputs there, one a line")
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        if arguments.engine == "torch":
-            from reference import TorchBundle
+    networks = None
+    if arguments.engine == "torch":
+        from reference import torch_networks
 
-            api.Bundle = lambda folders, _: TorchBundle(folders, Path(scratch))
-        smith = Recorder(arguments.model)
-        smith.serial = arguments.engine == "torch"
-        for verb in arguments.verbs:
-            score, read = TASKS[verb]
-            rows = read(arguments.data, arguments.split)
-            rows = random.Random(0).sample(rows, min(len(rows), arguments.limit or len(rows)))
-            print(json.dumps({"verb": verb, "items": len(rows), **score(smith, rows)}), flush=True)
-            if arguments.save:
-                arguments.save.mkdir(parents=True, exist_ok=True)
-                (arguments.save / f"{verb}.jsonl").write_text("".join(json.dumps(it) + "\n" for it in smith.answers))
+        networks = torch_networks(arguments.model or [])
+    smith = Recorder(arguments.model, networks=networks)
+    smith.serial = arguments.engine == "torch"
+    for verb in arguments.verbs:
+        score, read = TASKS[verb]
+        rows = read(arguments.data, arguments.split)
+        rows = random.Random(0).sample(rows, min(len(rows), arguments.limit or len(rows)))
+        print(json.dumps({"verb": verb, "items": len(rows), **score(smith, rows)}), flush=True)
+        if arguments.save:
+            arguments.save.mkdir(parents=True, exist_ok=True)
+            (arguments.save / f"{verb}.jsonl").write_text("".join(json.dumps(it) + "\n" for it in smith.answers))
 
 
 if __name__ == "__main__":

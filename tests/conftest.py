@@ -1,29 +1,18 @@
 import io
 import sys
 from dataclasses import dataclass
+from functools import partial
 
 import pytest
 import stubs
 from hypothesis import settings
 
-from idiomsmith import api
+from idiomsmith import Idiomsmith
 from idiomsmith.cli.main import main
 from idiomsmith.lexicon.lexicon import Lexicon
-from idiomsmith.models.bundle import Bundle
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
-
-
-class StubBundle(Bundle):
-    def generator(self, verb):
-        return stubs.Generator()
-
-    def detector(self, verb="find"):
-        return stubs.Detector()
-
-    def retriever(self, verb="idiomize"):
-        return stubs.Retriever()
 
 
 @pytest.fixture(scope="session")
@@ -33,16 +22,8 @@ def lexicon():
 
 @pytest.fixture(scope="session")
 def smith():
-    """`find`, `explain` and `simplify` over stub networks."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(api, "Bundle", StubBundle)
-        return api.Idiomsmith()
-
-
-@pytest.fixture
-def stub_models(monkeypatch):
-    """Every `Idiomsmith` made during the test gets stub networks."""
-    monkeypatch.setattr(api, "Bundle", StubBundle)
+    """The six verbs over stub networks."""
+    return Idiomsmith(networks=stubs.NETWORKS)
 
 
 @dataclass
@@ -56,13 +37,19 @@ class Ran:
 def cli(capsys, monkeypatch):
     """Runs the command in this process."""
 
-    def run(*arguments, stdin=b""):
+    def run(*arguments, stdin=b"", networks=None):
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
         capsys.readouterr()
-        status = main([str(argument) for argument in arguments])
+        status = main([str(argument) for argument in arguments], networks)
         return Ran(status, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def stub_cli(cli):
+    """The command over stub networks."""
+    return partial(cli, networks=stubs.NETWORKS)
 
 
 @pytest.fixture(scope="session")

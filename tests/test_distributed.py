@@ -3,10 +3,12 @@ import os
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import pyarrow
 import pytest
+import stubs
 from pyarrow import parquet
 
 from idiomsmith import Idiomsmith, InputError
@@ -14,29 +16,31 @@ from idiomsmith.distributed import VerbMapper, map_verb
 from idiomsmith.models.cache import cache_folder
 from idiomsmith.tables.lines import LONGEST_LINE
 
+Stubbed = partial(VerbMapper, networks=stubs.NETWORKS)
+
 
 def rows(mapper, texts):
     return [tuple(row.values())[1:] for row in mapper(pyarrow.table({"text": texts})).to_pylist()]
 
 
-def test_other_columns_stay_and_the_new_ones_are_typed(stub_models):
+def test_other_columns_stay_and_the_new_ones_are_typed():
     table = pyarrow.table({"id": [2**60 + 1, None], "en": ["He spilled the beans.", None]})
-    done = VerbMapper("simplify", "en", into="plain")(table)
+    done = Stubbed("simplify", "en", into="plain")(table)
     assert done.select(["id", "en"]) == table
     assert done["plain"].to_pylist() == ["He revealed the secret.", None]
     assert done["plain_error"] == pyarrow.chunked_array([[None, None]], pyarrow.string())
-    assert VerbMapper("simplify", "en", into="plain")(table.slice(0, 0)).schema == done.schema
+    assert Stubbed("simplify", "en", into="plain")(table.slice(0, 0)).schema == done.schema
 
 
-def test_findings_are_json(stub_models):
-    ((cell, _),) = rows(VerbMapper("find", all=True), ["He literally spilled the beans."])
+def test_findings_are_json():
+    ((cell, _),) = rows(Stubbed("find", all=True), ["He literally spilled the beans."])
     assert [(idiom["text"], idiom["figurative"]) for idiom in json.loads(cell)["idioms"]] == [
         ("spilled the beans", False)
     ]
 
 
-def test_values_that_are_not_text(stub_models):
-    mapper = VerbMapper("simplify")
+def test_values_that_are_not_text():
+    mapper = Stubbed("simplify")
     assert rows(mapper, [0]) == [(None, "the text is of type int64; read the column as strings")]
     assert rows(mapper, [b"caf\xe9", "café".encode()]) == [
         (None, "the text is not UTF-8; convert it first"),
@@ -53,21 +57,21 @@ def test_values_that_are_not_text(stub_models):
         (pyarrow.table({"text": ["a"], "text_find_error": ["b"]}), "'text_find_error' already"),
     ],
 )
-def test_a_batch_that_cannot_be_used(stub_models, batch, message):
+def test_a_batch_that_cannot_be_used(batch, message):
     with pytest.raises(InputError, match=message):
-        VerbMapper("find")(batch)
+        Stubbed("find")(batch)
 
 
 @pytest.mark.parametrize(
     ("verb", "settings", "message"),
     [("shout", {}, "unknown verb"), ("simplify", {"top": 0}, "top is 0"), ("find", {"threads": 0}, "threads is 0")],
 )
-def test_mistakes_are_refused_before_ray_is_used(stub_models, verb, settings, message):
+def test_mistakes_are_refused_before_ray_is_used(verb, settings, message):
     with pytest.raises(InputError, match=message):
         map_verb(None, verb, **settings)
 
 
-def test_a_bad_thread_limit_is_no_fault_of_the_rows(stub_models, monkeypatch):
+def test_a_bad_thread_limit_is_no_fault_of_the_rows(monkeypatch):
     monkeypatch.setenv("IDIOMSMITH_THREADS", "many")
     with pytest.raises(InputError, match="IDIOMSMITH_THREADS"):
         VerbMapper("find")

@@ -1,12 +1,13 @@
 """Find, explain, simplify and suggest English idioms and metaphors.
 
-The six functions use the shipped models and lexicon, and take the options of the `Idiomsmith` methods of the same name.
+The six functions use the shipped models and lexicon. docs/api.md lists the public names.
 """
 
 from typing import TYPE_CHECKING, Any
 
 from idiomsmith.errors import IdiomsmithError, InputError, LexiconError, ModelError
 from idiomsmith.results import Alternative, Edit, Findings, Occurrence, Rewrite, Suggestion
+from idiomsmith.verbs import options, signatures
 
 if TYPE_CHECKING:
     from idiomsmith.api import Idiomsmith
@@ -41,37 +42,9 @@ def __getattr__(name: str) -> Any:
     return Idiomsmith
 
 
-def _default() -> "Idiomsmith":
-    from idiomsmith.api import default
-
-    return default()
-
-
-def find(text: str, **options: Any) -> Findings:
-    """The idioms in a text that are meant figuratively."""
-    return _default().find(text, **options)
-
-
-def explain(text: str, **options: Any) -> Findings:
-    """What a headword means, or each idiom of a sentence."""
-    return _default().explain(text, **options)
-
-
-def simplify(text: str, **options: Any) -> Rewrite:
-    """The text with its idioms in plain words."""
-    return _default().simplify(text, **options)
-
-
-def idiomize(text: str, **options: Any) -> Rewrite:
-    """The text with an idiom in place of a plain phrase."""
-    return _default().idiomize(text, **options)
-
-
-def fill(text: str, **options: Any) -> Rewrite:
-    """The text with an idiom in each blank."""
-    return _default().fill(text, **options)
-
-
-def metaphor(text: str, **options: Any) -> Rewrite:
-    """The text with a metaphorical verb in place of a literal one."""
-    return _default().metaphor(text, **options)
+find = signatures.function(options.FindOptions, Findings)
+explain = signatures.function(options.ExplainOptions, Findings)
+simplify = signatures.function(options.SimplifyOptions, Rewrite)
+idiomize = signatures.function(options.IdiomizeOptions, Rewrite)
+fill = signatures.function(options.FillOptions, Rewrite)
+metaphor = signatures.function(options.MetaphorOptions, Rewrite)

@@ -1,14 +1,19 @@
 """A verb over a column of a Ray Data dataset. It needs the `ray` extra."""
 
-from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
-from idiomsmith.api import Idiomsmith, Paths
+from idiomsmith.api import Idiomsmith, Paths, as_paths
+from idiomsmith.editor import Editor
 from idiomsmith.errors import InputError
-from idiomsmith.models.onnx.session import threads as engine_threads
-from idiomsmith.results import Findings, Rewrite
+from idiomsmith.lanes import in_lanes
+from idiomsmith.lanes import threads as engine_threads
+from idiomsmith.models.protocols import Networks
+from idiomsmith.results import Findings, Revision, Rewrite
+from idiomsmith.settings import Settings
 from idiomsmith.tables.lines import LONGEST_LINE, OVERLONG
 from idiomsmith.tables.records import json_line
+from idiomsmith.tables.rows import ITEM_SYNTAX
 
 try:
     import pyarrow
@@ -36,14 +41,17 @@ class VerbMapper:
         json: bool = False,
         model: Paths = None,
         lexicon: Paths = None,
+        config: str | Path | None = None,
+        networks: Networks | None = None,
         **options: Any,
     ) -> None:
-        self._verb, self._column, self._json, self._options = verb, column, json, options
+        self._column, self._json = column, json
         self._added = (into := into or f"{column}_{verb}", f"{into}_error")
-        self._smith = Idiomsmith(model, lexicon)
-        # A bad option or setting must stop the job, and not pass for a fault of every row.
-        list(self._smith.batch(verb, [""], **options))
-        engine_threads()
+        settings = Settings.read(Path(config)) if config else Settings()
+        smith = Idiomsmith(model, [*settings.lexicons, *as_paths(lexicon)], networks=networks)
+        self._editor = Editor(settings, smith)
+        self._options = self._editor.options(verb, **{"syntax": ITEM_SYNTAX} | options)
+        engine_threads()  # a bad limit must stop the job, and not pass for a fault of every row
 
     def __call__(self, batch: pyarrow.Table) -> pyarrow.Table:
         if not isinstance(batch, pyarrow.Table):
@@ -52,25 +60,19 @@ class VerbMapper:
             raise InputError(f"there is no column {self._column!r}; choose from {', '.join(batch.column_names)}")
         if taken := [name for name in self._added if name in batch.column_names]:
             raise InputError(f"there is a column {taken[0]!r} already; name another with into=")
-        values = [_value(cell) for cell in batch[self._column]]
-        done = iter(self._process([value for value in values if isinstance(value, str)]))
-        outcomes = [next(done) if isinstance(value, str) else (None, value and str(value)) for value in values]
+        outcomes = list(in_lanes(self._outcome, [_value(cell) for cell in batch[self._column]], lambda: True))
         for at, name in enumerate(self._added):  # typed, or a batch of only nulls would get another schema
             batch = batch.append_column(name, pyarrow.array([row[at] for row in outcomes], pyarrow.string()))
         return batch
 
-    def _process(self, texts: Sequence[str]) -> list[Outcome]:
-        """A bad text ends `batch`, so the text at which it stopped is tried alone, and the rest go on."""
-        outcomes: list[Outcome] = []
-        while len(outcomes) < len(texts):
-            rest = texts[len(outcomes) :]
-            try:
-                for result in self._smith.batch(self._verb, rest, **self._options):
-                    outcomes.append((self._cell(result), None))
-            except InputError as error:
-                at = len(outcomes)
-                outcomes += [(None, str(error))] if len(rest) == 1 else self._process(texts[at : at + 1])
-        return outcomes
+    def _outcome(self, value: str | InputError | None) -> Outcome:
+        if not isinstance(value, str):
+            return None, None if value is None else str(value)
+        try:
+            answer = self._editor.run(self._options, value)
+        except InputError as error:
+            return None, str(error)
+        return self._cell(answer.rewrite if isinstance(answer, Revision) else answer), None
 
     def _cell(self, result: Findings | Rewrite) -> str:
         return result.output if isinstance(result, Rewrite) and not self._json else json_line(result.to_dict())

@@ -2,8 +2,8 @@
 
 import hashlib
 import os
+import secrets
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -16,7 +16,9 @@ from idiomsmith.errors import InputError
 def staged(target: Path) -> Iterator[Path]:
     """Yield a path at which to build a file or folder; it replaces `target` only if the block succeeds."""
     target.parent.mkdir(parents=True, exist_ok=True)
-    stage = Path(tempfile.mkdtemp(prefix=f".{target.name[:50]}.", suffix=".partial", dir=target.parent))
+    stage = target.parent / f".{target.name[:50]}.{secrets.token_hex(6)}.partial"
+    # On Windows, mode 0o700 gives the folder a private ACL, which the result would inherit and keep.
+    stage.mkdir(0o777 if os.name == "nt" else 0o700)
     old = stage / f"{target.name[:50]}.old"
     try:
         draft = stage / target.name
@@ -62,5 +64,6 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 
 def sha256(path: Path) -> str:
+    """The file's digest, in hexadecimal."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

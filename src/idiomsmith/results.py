@@ -49,6 +49,8 @@ class Findings(_Result):
 
 @dataclass(frozen=True)
 class Alternative:
+    """Other words that could take the place of an edit's `old`."""
+
     new: str
     idiom: str | None
     score: float
@@ -67,6 +69,16 @@ class Edit:
     alternatives: tuple[Alternative, ...] = ()
     definition: str | None = None  # of the idiom that was taken out or put in
 
+    @classmethod
+    def repair(cls, start: int, end: int, old: str, new: str) -> "Edit":
+        """An edit that only tidies up: it mends an article, or takes a user's marks off."""
+        return cls(start, end, old, new, None, 0.0)
+
+    @property
+    def is_repair(self) -> bool:
+        """Whether the edit only tidies up. Any other scores above 0."""
+        return self.score == 0
+
 
 @dataclass(frozen=True)
 class Rewrite(_Result):
@@ -76,3 +88,30 @@ class Rewrite(_Result):
     output: str
     edits: tuple[Edit, ...] = ()
     kept: tuple[Occurrence, ...] = ()  # idioms for which `simplify` had no rewrite good enough
+
+
+@dataclass(frozen=True)
+class Finding:
+    """An idiom in a document. Its offsets and its `text` are the source's, with any markup inside."""
+
+    idiom: Occurrence
+    line: int
+    column: int
+    end_line: int
+    end_column: int  # exclusive
+    quoted: bool
+    words: str  # as a reader sees them
+
+    def to_dict(self) -> dict[str, Any]:
+        """The fields as `check --json` prints them."""
+        fields = asdict(self)
+        idiom = fields.pop("idiom")
+        return fields | idiom
+
+
+@dataclass(frozen=True)
+class Revision:
+    """A rewritten document."""
+
+    rewrite: Rewrite  # of the document's source
+    left: tuple[tuple[Finding, str], ...]  # the idioms that stay, each with the reason

@@ -6,13 +6,13 @@ import tomllib
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, get_args
 
 from pathspec import GitIgnoreSpec
 
 from idiomsmith.errors import InputError
-from idiomsmith.formats.walk import is_pattern
 from idiomsmith.text.decoding import read_file
+from idiomsmith.verbs.options import Level, SimplifyOptions
 
 FORMAT = 1
 _KEYS = ("format", "allow", "lexicons", "exclude", "level")
@@ -21,10 +21,12 @@ _OWN_TABLE = re.compile(r"tool\s*\.\s*[\"']?idiomsmith\b|^\s*idiomsmith\s*[.=]",
 
 @dataclass(frozen=True)
 class Settings:
+    """What a project asks of `check` and of the verbs that read its files."""
+
     allow: tuple[str, ...] = ()  # idioms that are neither reported nor rewritten
     lexicons: tuple[Path, ...] = ()
     exclude: tuple[str, ...] = ()  # as in .gitignore, from the folder of `path`
-    level: Literal["opaque", "all"] = "opaque"
+    level: Level = SimplifyOptions.level
     path: Path | None = None
 
     @classmethod
@@ -39,17 +41,20 @@ class Settings:
 
     @classmethod
     def read(cls, path: Path) -> "Settings":
+        """The settings in one file."""
         table = _table(path)
         if table is None:
             raise InputError(f"{path} has no [tool.idiomsmith] table; add one, or name another file")
         return _parse(table, path)
 
     def excludes(self, path: Path) -> bool:
+        """Whether `exclude` covers a file or a folder."""
         root = self.path.parent.resolve() if self.path else Path.cwd()
         place = path.parent.resolve() / path.name
         if not (self.exclude and place.is_relative_to(root)):
             return False
-        return self._excluded.match_file(place.relative_to(root).as_posix() + "/" * path.is_dir())
+        name = place.relative_to(root).as_posix()
+        return self._excluded.match_file(f"{name}/" if path.is_dir() else name)
 
     @cached_property
     def _excluded(self) -> GitIgnoreSpec:
@@ -84,10 +89,10 @@ def _parse(table: Any, path: Path) -> Settings:
             remedy = f"did you mean {near[0]!r}?" if near else f"the settings are {', '.join(_KEYS)}"
             raise InputError(f"{path}: unknown setting {key!r}; {remedy}")
     level = table.get("level", Settings.level)
-    if level not in ("opaque", "all"):
+    if level not in get_args(Level):
         raise InputError(f"{path}: level is {level!r}; use 'opaque' or 'all'")
     allow, lexicons, exclude = (_strings(table, key, path) for key in ("allow", "lexicons", "exclude"))
-    if bad := [pattern for pattern in exclude if not is_pattern(pattern)]:
+    if bad := [pattern for pattern in exclude if not _is_pattern(pattern)]:
         raise InputError(f"{path}: cannot exclude {bad[0]!r}; write it as in .gitignore")
     return Settings(allow, tuple(path.parent / Path(name).expanduser() for name in lexicons), exclude, level, path)
 
@@ -98,3 +103,11 @@ def _strings(table: dict[str, Any], key: str, path: Path) -> tuple[str, ...]:
     if not (isinstance(items, list) and all(isinstance(item, str) for item in items)):
         raise InputError(f'{path}: {key} is {given!r}; write a list of strings, as in {key} = ["…"]')
     return tuple(items)
+
+
+def _is_pattern(line: str) -> bool:
+    try:
+        GitIgnoreSpec.from_lines([line])
+    except ValueError:
+        return False
+    return True

@@ -1,9 +1,11 @@
 import os
 import shlex
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
+import stubs
 
 
 @pytest.fixture(autouse=True)
@@ -12,8 +14,8 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def cli(cli, stub_models):
-    return cli
+def cli(cli):
+    return partial(cli, networks=stubs.NETWORKS)
 
 
 @pytest.fixture
@@ -32,12 +34,10 @@ def environment(tmp_path_factory):
     """For real processes: `idiomsmith` is on the path with stub networks, and so is `import stubbed`."""
     folder = tmp_path_factory.mktemp("bin")
     (folder / "stubbed.py").write_text(
-        "import conftest\n"
-        "from idiomsmith import api\n"
+        "import stubs\n"
         "from idiomsmith.cli.main import main\n"
-        "api.Bundle = conftest.StubBundle\n"
         "if __name__ == '__main__':\n"
-        "    raise SystemExit(main())\n"
+        "    raise SystemExit(main(networks=stubs.NETWORKS))\n"
     )
     (folder / "idiomsmith").write_text(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -m stubbed "$@"\n')
     (folder / "idiomsmith").chmod(0o755)

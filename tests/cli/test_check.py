@@ -5,9 +5,10 @@ import re
 from pathlib import Path
 
 import pytest
+import stubs
 
-from idiomsmith import api
-from idiomsmith.formats.document import SUFFIXES
+from idiomsmith.formats.registry import SUFFIXES
+from idiomsmith.models.protocols import Networks
 
 BEANS = "He spilled the beans.\n"
 LEXICON = """[[idiom]]
@@ -23,9 +24,9 @@ def checked(ran):
     return [line.partition(":")[0] for line in ran.out.splitlines()]
 
 
-def test_findings_and_status(cli, save, monkeypatch):
-    monkeypatch.setattr(api.Bundle, "generator", lambda *_: pytest.fail("check loaded the generator"))
-    ran = cli("check", save("a.md", f"# A\n\n{BEANS}"))
+def test_findings_and_status(cli, save):
+    no_generator = Networks(stubs.Detector(), stubs.Retriever(), object())
+    ran = cli("check", save("a.md", f"# A\n\n{BEANS}"), networks=no_generator)
     assert ran.status == 1
     assert re.fullmatch(r'a\.md:3:4: spill the beans: .+; try "reveal the secret"\n', ran.out)
     clean = cli("check", save("b.md", "A zebra."))
@@ -63,6 +64,16 @@ def test_the_walk_honours_gitignore_and_exclusions(cli, save, monkeypatch):
     assert checked(cli("check", "build", "a.md", "a.md", "old/g.md")) == ["build/c.md", "a.md"]
     monkeypatch.chdir("d")
     assert checked(cli("check", ".")) == ["f.MD", "keep.txt"]
+
+
+@pytest.mark.parametrize("is_repository", [True, False])
+def test_a_file_can_be_taken_back_from_an_ignored_folders_contents(cli, save, is_repository):
+    for name in ["docs/keep.md", "docs/skip.md", "docs/deep/skip.md", ".hidden/a.md"]:
+        save(name, BEANS)
+    save(".gitignore", "docs/**\n!docs/keep.md\n")
+    if is_repository:
+        Path(".git").mkdir()
+    assert checked(cli("check")) == [".hidden/a.md", "docs/keep.md"]
 
 
 def test_an_unreadable_file_does_not_hide_the_others(cli, save):

@@ -1,8 +1,12 @@
 """The built-in entries are held to more than the schema asks of a user's."""
 
+import json
+
 from idiomsmith.lexicon.entries import twins
 from idiomsmith.lexicon.lexicon import DATA
 from idiomsmith.lexicon.schema import read_entries
+from idiomsmith.models.manifest import SHIPPED
+from idiomsmith.models.prototypes import SIDES, Prototypes
 
 
 def test_no_headword_stands_twice(lexicon):
@@ -20,3 +24,17 @@ def test_every_entry_is_found_in_one_of_its_examples(lexicon):
         return any(match.entry is entry for text in texts for match in lexicon.matcher.candidates(text))
 
     assert [entry.headword for entry in lexicon.entries if not found(entry)] == []
+
+
+def test_every_sense_records_an_id_of_its_own(lexicon):
+    ids = [sense.id for entry in lexicon.entries for sense in entry.senses]
+    assert sum(path.read_text("utf-8").count("\nid = ") for path in DATA.glob("*.toml")) == len(set(ids)) == len(ids)
+
+
+def test_the_shipped_models_know_no_sense_or_idiom_that_the_lexicon_lacks(lexicon):
+    notes = json.loads((SHIPPED / "retriever.json").read_bytes())
+    known = {name for side in SIDES for name in Prototypes(notes).senses(side)}
+    assert len(known) > 1000
+    assert known - {sense.id for entry in lexicon.entries for sense in entry.senses} == set()
+    guided = json.loads((SHIPPED / "generator.json").read_bytes())["guides"]["fill"]["answers"]
+    assert {*notes["usage"], *guided} - {name for entry in lexicon.entries for name in entry.names} == set()

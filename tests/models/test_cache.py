@@ -106,8 +106,30 @@ def test_clear_mends_a_damaged_cache_and_spares_other_files(cli, model, empty_ca
 
 
 def test_the_shipped_weights_are_whole_pinned_and_small():
-    parts = [part for folder in SHIPPED.iterdir() for part in read_manifest(folder)]
+    parts = read_manifest(SHIPPED)
     for part in parts:
         part.verify()
     assert [len(part.hub.revision) for part in parts] == [40] * 3
     assert sum(path.stat().st_size for path in SHIPPED.rglob("*")) < 50e6
+
+
+def test_offline_mode_is_named_as_the_cause(cli, hub_model, monkeypatch):
+    cut_the_network(monkeypatch)
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
+    error = cli("find", "--model", hub_model, TEXT).err.splitlines()[-1]
+    assert "HF_HUB_OFFLINE" in error
+    assert "check the network" not in error
+
+
+@pytest.mark.parametrize("has_digests", [True, False], ids=["converted now", "converted by an earlier release"])
+def test_verify_finds_damage_that_keeps_the_size(cli, model, has_digests):
+    folder = cache.prepare(read_manifest(model)[0])
+    if not has_digests:
+        (folder / "sha256.json").unlink()
+    sound = cli("models", "verify", "--model", model)
+    assert (sound.status, sound.out.splitlines()[0]) == (0, f"detector: intact, and so is {folder}")
+    largest = max(folder.glob("encoder*"), key=lambda path: path.stat().st_size)
+    largest.write_bytes(largest.read_bytes()[::-1])
+    ran = cli("models", "verify", "--model", model)
+    assert ran.status == 2
+    assert f"{largest} is damaged" in ran.err

@@ -8,8 +8,8 @@ import torch
 from idiomsmith.lab.training import run
 from idiomsmith.models import cache, prompts
 from idiomsmith.models.manifest import read_manifest
-from idiomsmith.models.onnx.encoders import Detector
-from idiomsmith.models.onnx.generator import Generator
+from idiomsmith.models.onnx.encoders import OnnxDetector
+from idiomsmith.models.onnx.generator import OnnxGenerator
 from idiomsmith.models.onnx.graph import quantise
 from idiomsmith.text.context import Context
 
@@ -33,7 +33,7 @@ def test_generator_scores(backbones, data, tmp_path, monkeypatch, family, lora):
     prompt = prompts.fill(CONTEXT)
     with torch.no_grad():
         expected = -model.answer_losses([model.encode((prompt, phrase)) for phrase in PHRASES])
-    assert Generator(folder).score(prompt, PHRASES) == pytest.approx(expected.tolist(), rel=0.02, abs=0.1)
+    assert OnnxGenerator(folder).score(prompt, PHRASES) == pytest.approx(expected.tolist(), rel=0.02, abs=0.1)
 
 
 @pytest.mark.parametrize("family", ["t5", "bart"])
@@ -44,7 +44,7 @@ def test_the_graphs_for_a_gpu_are_exact(backbones, data, tmp_path, monkeypatch, 
     with torch.no_grad():
         expected = -model.answer_losses([model.encode((prompt, phrase)) for phrase in PHRASES])
     assert unquantised != folder
-    assert Generator(unquantised).score(prompt, PHRASES) == pytest.approx(expected.tolist(), abs=1e-3)
+    assert OnnxGenerator(unquantised).score(prompt, PHRASES) == pytest.approx(expected.tolist(), abs=1e-3)
 
 
 def test_no_pair_of_products_overflows_16_bits():
@@ -67,11 +67,11 @@ def test_detector_scores(backbones, data, tmp_path, monkeypatch, lora):
     model, folder = trained(recipe, data, tmp_path / "run", monkeypatch)
     with torch.no_grad():
         expected = model.head(model.read([model.codec.marked(CONTEXT, "anger")])[2])
-    assert Detector(folder).log_odds(CONTEXT, "anger") == pytest.approx(float(expected), abs=0.02)
+    assert OnnxDetector(folder).log_odds(CONTEXT, "anger") == pytest.approx(float(expected), abs=0.02)
 
 
 def test_a_phrase_scores_the_same_alone_in_company_and_in_a_search(tiny_models):
-    generator = Generator(cache.prepare(read_manifest(tiny_models["generator"])[0]))
+    generator = OnnxGenerator(cache.prepare(read_manifest(tiny_models["generator"])[0]))
     prompt = prompts.fill(CONTEXT)
     alone = [generator.score(prompt, [phrase])[0] for phrase in PHRASES]
     assert generator.score(prompt, PHRASES) == pytest.approx(alone, abs=0.05)

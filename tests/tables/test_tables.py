@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from idiomsmith.errors import InputError
-from idiomsmith.tables.lines import Lines, encode
+from idiomsmith.tables.lines import Lines
 from idiomsmith.tables.rows import open_table, read_rows
-from idiomsmith.text.decoding import decode
+from idiomsmith.text.decoding import decode, encode
 
 CLEAN = 'id,source text,target\n1,"Café, “x”",a\n2,b,c\n'
 ROWS = [{"source text": "Café, “x”", "target": "a"}, {"source text": "b", "target": "c"}]
@@ -95,9 +95,9 @@ def test_agrees_with_the_csv_module(table, delimiter):
 @given(parts=st.lists(st.sampled_from([*(bytes([it]) for it in b'a,\t"{}\r\n\n\xe9\x81'), "é".encode()]), max_size=40))
 def test_no_byte_is_dropped(header, parts):
     data = header + b"".join(parts)
-    lines = [record.line for record in open_table(Lines(io.BytesIO(data), "t"), ["a"])]
-    if data.isascii() or b'"' not in data:  # the lines of one row share an encoding
-        assert b"".join(encode(line.text + line.ending, line.encoding) for line in lines) == data
+    source = Lines(io.BytesIO(data), "t")
+    lines = [record.line for record in open_table(source, ["a"])]
+    assert b"".join(encode(line.text + line.ending, source.decoder.encoding) for line in lines) == data
     assert sum((line.text + line.ending).count("\n") for line in lines) == data.count(b"\n")
 
 

@@ -3,7 +3,7 @@ import pytest
 from idiomsmith import Edit, InputError
 from idiomsmith.text import marks
 from idiomsmith.text.edits import match_style, rewrite
-from idiomsmith.text.inflection import indefinite_article, inflect
+from idiomsmith.text.inflection import indefinite_article, inflect_phrase
 from idiomsmith.text.sentences import sentences, word_runs
 from idiomsmith.text.tokens import words
 
@@ -38,7 +38,7 @@ def test_accents_and_soft_hyphens_stay_in_their_word():
     ],
 )
 def test_inflection(phrase, form, expected):
-    assert inflect(phrase.split(), form) == (expected,)
+    assert inflect_phrase(phrase.split(), form) == (expected,)
 
 
 def test_a_or_an_goes_by_sound():

@@ -1,13 +1,11 @@
 """Fitting substitutes into a sentence. The entries are the test's own, and the stub generator takes the first."""
 
 import pytest
-from conftest import StubBundle
+import stubs
 
+from idiomsmith import Idiomsmith
 from idiomsmith.lexicon.entries import Entry, Sense
 from idiomsmith.lexicon.lexicon import Lexicon
-from idiomsmith.verbs.ranking import Options
-from idiomsmith.verbs.resources import Resources
-from idiomsmith.verbs.simplify import MIN_SCORE, simplify
 
 
 def entry(patterns, role, *substitutes, level="opaque", **with_preposition):
@@ -50,11 +48,11 @@ ENTRIES = [
     entry("the rank and file", "noun", "the ordinary members", "ordinary"),
     entry("be all ears", "verb", "be attentive"),
 ]
-RESOURCES = Resources(Lexicon(ENTRIES), StubBundle())
+SMITH = Idiomsmith(lexicon=Lexicon(ENTRIES), networks=stubs.NETWORKS)
 
 
 def run(text, level="opaque", always=False):
-    return simplify(RESOURCES, text, level, Options(3, MIN_SCORE, always))
+    return SMITH.simplify(text, level=level, always=always)
 
 
 @pytest.mark.parametrize(
@@ -132,7 +130,7 @@ def test_an_idiom_stays_where_a_rewrite_would_break_meaning_or_grammar(text):
     ("text", "count"), [("Let's say no.", 0), ("It was Al's ball.", 0), ("She's all ears.", 1), ("Al has a say.", 1)]
 )
 def test_an_apostrophe_s_opens_an_idiom_only_as_a_verb(text, count):
-    assert len(RESOURCES.lexicon.matcher.find(text)) == count
+    assert len(SMITH.lexicon.matcher.find(text)) == count
 
 
 def test_everyday_phrases_and_literal_uses_wait_to_be_asked_for():

@@ -6,28 +6,16 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
-import numpy as np
 import stubs
 
 from idiomsmith.api import Idiomsmith
 from idiomsmith.lexicon.lexicon import Lexicon
 from idiomsmith.lexicon.schema import read_entries
-from idiomsmith.models.choices import Choices
-from idiomsmith.models.guide import Guide
-from idiomsmith.models.onnx.encoders import Tagged
-from idiomsmith.verbs.resources import Resources
+from idiomsmith.models.protocols import Networks
 from idiomsmith.web import server
 from idiomsmith.web.app import create_app
 
-
-class Retriever(stubs.Retriever):
-    folder = Path(__file__)  # not a folder, so the index of senses is never stored
-
-    def usage(self):
-        return {}
-
-    def tag(self, words):
-        return Tagged(np.zeros((len(words), 3)), np.ones((len(words), 1)), [(at, at + 1) for at in range(len(words))])
+LEXICON = Lexicon(read_entries(Path(__file__).with_name("lexicon.toml"), own=False))
 
 
 class Generator(stubs.Generator):
@@ -36,16 +24,7 @@ class Generator(stubs.Generator):
 
     def choices(self, phrases):
         phrases = set(phrases)
-        kept = sorted(phrases & {"danced", "howled", "sang"} or phrases)
-        return Choices((phrase, [at]) for at, phrase in enumerate(kept))
-
-    def guide(self, verb, answers):
-        return Guide({}, answers)
-
-    def search(self, prompt, choices, width, allowed=lambda _: True, steer=None):
-        bonuses = steer(np.zeros(1)) if steer else np.zeros(len(choices.listed))
-        found = [phrase for phrase, bonus in zip(choices.listed, bonuses, strict=True) if bonus > -np.inf]
-        return [(phrase, -1 - at / 10) for at, phrase in enumerate(filter(allowed, found))]
+        return super().choices(phrases & {"danced", "howled", "sang"} or phrases)
 
 
 class Detector(stubs.Detector):
@@ -65,24 +44,11 @@ class Detector(stubs.Detector):
 
 
 class Smith(Idiomsmith):
-    """Serves as its own bundle of models."""
+    """`gate` is its detector."""
 
-    def __init__(self, model=None, lexicon=None, device="cpu"):
-        self.gate, self.batches = Detector(), []
-        self._resources = Resources(Lexicon(read_entries(Path(__file__).with_name("lexicon.toml"), own=False)), self)
-
-    def detector(self, verb=None):
-        return self.gate
-
-    def retriever(self, verb=None):
-        return Retriever()
-
-    def generator(self, verb=None):
-        return Generator()
-
-    def batch(self, verb, texts, **options):
-        self.batches.append(texts := list(texts))
-        return super().batch(verb, iter(texts), **options)
+    def __init__(self):
+        self.gate = Detector()
+        super().__init__(lexicon=LEXICON, networks=Networks(self.gate, stubs.Retriever(), Generator()))
 
 
 def until(condition):

@@ -21,7 +21,7 @@ def waiting(client, count):
     rig.until(lambda: client.get("/health").json()["waiting"] == count)
 
 
-def test_waiting_requests_are_batched_and_fail_alone_and_a_full_queue_says_so(busy):
+def test_waiting_requests_go_in_turn_and_fail_alone_and_a_full_queue_says_so(busy):
     smith, client, ask = busy
     first = ask(HOLD)
     assert smith.gate.held.wait(20)
@@ -36,7 +36,7 @@ def test_waiting_requests_are_batched_and_fail_alone_and_a_full_queue_says_so(bu
     smith.gate.released.set()
     assert [answer.result().status_code for answer in (first, *answers)] == [200, 200, 500, 200]
     assert [answers[at].result().json()["text"] for at in (0, 2)] == texts[::2]
-    assert smith.batches[1] == texts
+    assert smith.gate.seen[1:] == texts
     assert ask("One more.").result().status_code == 200
 
 

@@ -6,7 +6,8 @@ import socket
 import pytest
 from web import rig
 
-from idiomsmith import api
+from idiomsmith.api import VERBS
+from idiomsmith.cli.flags import given
 from idiomsmith.web import schemas
 from idiomsmith.web.limits import Limits
 
@@ -22,19 +23,17 @@ TEXTS = {
 
 
 def test_every_verb_has_a_route():
-    assert tuple(schemas.VERBS) == api.VERBS
+    assert tuple(schemas.VERBS) == VERBS
 
 
 @pytest.mark.parametrize(
-    ("verb", "options", "flags"),
-    [(verb, {}, []) for verb in TEXTS]
-    + [("simplify", {"top": 1}, ["--top", 1]), ("simplify", {"gloss": True, "level": None}, ["--gloss"])],
+    ("verb", "options"),
+    [(verb, {}) for verb in TEXTS] + [("simplify", {"top": 1}), ("simplify", {"gloss": True, "level": None})],
 )
-def test_a_route_returns_the_commands_json(client, cli, monkeypatch, verb, options, flags):
-    monkeypatch.setattr(api, "Idiomsmith", rig.Smith)
+def test_a_route_returns_the_verbs_result(client, verb, options):
     answer = client.post(f"/v1/{verb}", json={"text": TEXTS[verb], **options}).json()
     assert answer.get("idioms") or answer["edits"]
-    assert answer == json.loads(cli(verb, TEXTS[verb], "--json", *flags).out)
+    assert answer == json.loads(json.dumps(getattr(rig.Smith(), verb)(TEXTS[verb], **given(options)).to_dict()))
 
 
 @pytest.mark.parametrize("path", [f"/{side}/{verb}" for side in ("v1", "page") for verb in TEXTS])
@@ -126,7 +125,7 @@ def test_the_policy_is_strict(client, path):
 
 def test_openapi_lists_the_public_routes(client):
     paths = client.get("/openapi.json").json()["paths"]
-    assert set(paths) == {"/health", "/v1/lexicon", *(f"/v1/{verb}" for verb in api.VERBS)}
+    assert set(paths) == {"/health", "/v1/lexicon", *(f"/v1/{verb}" for verb in VERBS)}
 
 
 @pytest.mark.parametrize(

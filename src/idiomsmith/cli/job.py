@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from idiomsmith.errors import InputError
 from idiomsmith.text.decoding import open_file, read_stream
@@ -14,6 +14,8 @@ from idiomsmith.text.decoding import open_file, read_stream
 
 @dataclass(frozen=True)
 class Job:
+    """A verb's flags about input and output. Flags that do not go together are refused."""
+
     verb: str
     text: str | None
     file: Path | None
@@ -22,9 +24,9 @@ class Job:
     into: str | None
     output: Path | None
     json: bool
-    models: list[Path] | None
-    lexicons: list[Path] | None
-    device: str
+    diff: bool
+    write: bool
+    encoding: str | None
 
     def __post_init__(self) -> None:
         if self.text is not None and self.file is not None:
@@ -39,6 +41,27 @@ class Job:
             raise InputError("--into names the result of --column; give --column too")
         if any(name is not None and not name.strip() for name in (self.column, self.into)):
             raise InputError("a column's name is empty; give one, as in --column text")
+        self._check_destination()
+
+    def _check_destination(self) -> None:
+        chosen = [
+            flag for flag, on in (("--diff", self.diff), ("--write", self.write), ("--output", self.output)) if on
+        ]
+        if len(chosen) > 1:
+            raise InputError(f"both {chosen[0]} and {chosen[1]} were given; give one")
+        if self.diff and self.json:
+            raise InputError("both --diff and --json were given; give one")
+        if self.streams and (self.diff or self.write):
+            raise InputError(f"{chosen[0]} is for whole documents; with --lines or --column, use --output")
+        if self.stores and self.verb != "simplify":
+            raise InputError("--output goes with --lines, --column or simplify --file; add one, or redirect with >")
+        if self.stores and self.file is None:
+            raise InputError(f"{chosen[0]} needs a document; name it with --file")
+
+    @property
+    def stores(self) -> bool:
+        """Whether the result is a changed document, or a patch for one."""
+        return not self.streams and bool(self.diff or self.write or self.output)
 
     @property
     def streams(self) -> bool:
@@ -60,9 +83,4 @@ class Job:
         if self.text is not None:
             return self.text
         with self.open() as stream:
-            return read_stream(stream, self.source).text
-
-
-def given(options: dict[str, Any]) -> dict[str, Any]:
-    """Without the flags that were left out, so that each default is stated only in the library."""
-    return {name: value for name, value in options.items() if value is not None}
+            return read_stream(stream, self.source, self.encoding).text

@@ -4,12 +4,15 @@ import io
 import logging
 import os
 import sys
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from idiomsmith.cli import check, data, evaluate, models, output, rate, reproduce, serve, train, verbs
 from idiomsmith.errors import IdiomsmithError
+
+if TYPE_CHECKING:
+    from idiomsmith.models.protocols import Networks
 
 app = typer.Typer(
     add_completion=False,
@@ -17,11 +20,9 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (verbs.find, verbs.explain, verbs.simplify):
-    app.command()(command)
-for name, summary in verbs.SUGGESTING.items():
-    app.command(name, help=summary)(verbs.suggest)
-for other in (check.check, serve.serve, train.train, evaluate.evaluate):
+verbs.add_to(app)
+check.add_to(app)
+for other in (serve.serve, train.train, evaluate.evaluate):
     app.command()(other)
 app.add_typer(models.app, name="models")
 app.add_typer(data.app, name="data")
@@ -50,7 +51,7 @@ class _Stderr(logging.Handler):
         print(("warning: " if record.levelno >= logging.WARNING else "") + record.getMessage(), file=sys.stderr)
 
 
-def main(arguments: list[str] | None = None) -> int:
+def main(arguments: list[str] | None = None, networks: "Networks | None" = None) -> int:
     """Run the command and return its exit status. IDIOMSMITH_DEBUG=1 shows a failure's traceback."""
     logger = logging.getLogger("idiomsmith")
     logger.handlers, logger.propagate = [_Stderr()], False
@@ -59,7 +60,9 @@ def main(arguments: list[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # UTF-8 whatever the locale, and line ends as they came in
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape", newline="")
     try:
-        status = app(arguments, prog_name="idiomsmith", standalone_mode=False) or 0
+        # Left to read sys.argv itself, Typer on Windows would expand %NAME%, $$ and ~ inside a user's text.
+        arguments = sys.argv[1:] if arguments is None else arguments
+        status = app(arguments, prog_name="idiomsmith", standalone_mode=False, obj=networks) or 0
         sys.stdout.flush()
         return status
     except (BrokenPipeError, SystemExit) as stop:  # Typer and Rich answer a closed pipe by exiting with status 1

@@ -7,23 +7,23 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from idiomsmith.files import replacing
-from idiomsmith.tables.lines import encode
+from idiomsmith.text.decoding import Decoder, encode
 
-Write = Callable[[str, str], object]  # some text, and the encoding that it came in
+Write = Callable[[str], object]
 
 
 @contextmanager
-def writer(path: Path | None, mark: bytes) -> Iterator[Write]:
-    """Standard output gets UTF-8 at once. A file gets the input's encoding, and appears when it is complete."""
+def writer(path: Path | None, like: Decoder | None) -> Iterator[Write]:
+    """Standard output gets UTF-8 at once. A file gets the encoding of `like`, if any, and appears when complete."""
     if path is None:
         yield _to_stdout
         return
     with replacing(path) as file:
-        file.write(mark)
-        yield lambda text, encoding: file.write(encode(text, encoding))
+        file.write(like.mark if like else b"")
+        yield lambda text: file.write(encode(text, like.encoding if like else "utf-8"))
 
 
-def _to_stdout(text: str, _encoding: str) -> None:
+def _to_stdout(text: str) -> None:
     sys.stdout.buffer.write(encode(text, "utf-8"))
     sys.stdout.buffer.flush()
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from rich.console import Console
 from rich.text import Text
 
-from idiomsmith.results import NO_REWRITE, Findings, Occurrence, Rewrite
+from idiomsmith.results import Finding, Findings, Occurrence, Rewrite
 
 logger = logging.getLogger("idiomsmith")
 
@@ -30,23 +30,31 @@ def rewrite(result: Rewrite, ending: str = "", one_line: bool = False) -> None:
         print(result.output, end=ending, flush=True)
 
 
-def kept(idiom: Occurrence, reason: str = NO_REWRITE, place: str = "") -> None:
+def counted(count: int, noun: str) -> str:
+    """As in `1 idiom` and `2 idioms`."""
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+
+
+def kept(finding: Finding, reason: str, place: str = "") -> None:
+    """Warn that `simplify` left an idiom."""
     where = f"{place}: " if place else ""
-    logger.warning('%skept "%s", as %s; it means: %s', where, _one_line(idiom.text), reason, idiom.definition)
+    logger.warning(
+        '%skept "%s", as %s; it means: %s', where, _one_line(finding.words), reason, finding.idiom.definition
+    )
 
 
 def _highlighted(result: Rewrite) -> Text:
     shown = re.sub(r"[\r\a\b\v\f]", " ", result.output.removesuffix("\n"))  # Rich drops these, which shifts the styles
     text, shift = Text(shown), 0
     for edit in result.edits:
-        if edit.score:
+        if not edit.is_repair:
             text.stylize("bold green", edit.start + shift, edit.start + shift + len(edit.new))
         shift += len(edit.new) - len(edit.old)
     return text
 
 
 def _list_edits(result: Rewrite) -> None:
-    edits = [edit for edit in result.edits if edit.score]
+    edits = [edit for edit in result.edits if not edit.is_repair]
     for edit in edits:
         others = ", ".join(other.new for other in edit.alternatives)
         _show("  ", (_one_line(edit.old), "red"), " → ", (_one_line(edit.new), "green"), (f"  {edit.score:.2f}", "dim"))
@@ -91,7 +99,9 @@ def findings(result: Findings, detailed: bool) -> None:
 
 
 def _labels(idiom: Occurrence) -> str:
-    labels = ["literal here"] * (not idiom.figurative) + [idiom.register] * (idiom.register != "neutral")
+    labels = [] if idiom.figurative else ["literal here"]
+    if idiom.register != "neutral":
+        labels.append(idiom.register)
     return f" ({', '.join(labels)})" if labels else ""
 
 

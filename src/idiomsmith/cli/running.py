@@ -1,43 +1,77 @@
 """Running a verb over the command's input."""
 
-from functools import partial
-from typing import Any
+import logging
+from typing import TYPE_CHECKING, Any
 
 from idiomsmith.cli import render, streams
-from idiomsmith.cli.job import Job, given
+from idiomsmith.cli.job import Job
+from idiomsmith.cli.projects import Projects
 from idiomsmith.errors import InputError
-from idiomsmith.results import NO_REWRITE, Findings, Rewrite
+from idiomsmith.formats.diff import unified
+from idiomsmith.formats.registry import syntax_of
+from idiomsmith.results import Findings, Revision, Rewrite
+from idiomsmith.tables import rows
 from idiomsmith.tables.records import json_line
+from idiomsmith.text.decoding import read_file
+from idiomsmith.verbs.options import VERBS
+
+if TYPE_CHECKING:
+    from idiomsmith.editor import Editor
+
+logger = logging.getLogger("idiomsmith")
 
 
-def run(job: Job, **options: Any) -> None:
-    if job.output and not job.streams:
-        raise InputError("--output goes with --lines, --column or simplify --file; add one, or redirect with >")
-    text = "" if job.streams else job.read()
-
-    from idiomsmith.api import Idiomsmith
-
-    method = partial(getattr(Idiomsmith(job.models, job.lexicons, job.device), job.verb), **given(options))
-    method("")  # refuses bad options once, not on every line
-
-    def process(item: str) -> streams.Answer:
-        result = method(item)
-        kept = result.kept if isinstance(result, Rewrite) else ()
-        return result, [(idiom, NO_REWRITE) for idiom in kept]
-
+def run(job: Job, projects: Projects, given: dict[str, Any]) -> None:
+    """`given` holds the options whose flags were given."""
+    if job.stores and job.file and job.file.suffix.lower() in rows.SUFFIXES and "syntax" not in given:
+        raise InputError(f"{job.file} holds data, which a rewrite as prose could break; use --column NAME")
+    given = {"syntax": _usual_syntax(job)} | given
+    VERBS[job.verb](**given)  # a mistake shows before the slow imports
+    text = "" if job.streams or job.stores else job.read()
+    editor = projects.editor(job.file.parent if job.file else None)
+    options = editor.options(job.verb, **given)
     if job.streams:
-        streams.run(job, process)
+        streams.run(job, options, lambda item: editor.run(options, item))
+    elif job.stores:
+        _warn(job, _store(job, editor, given), placed=True)
     elif text:
-        result, kept = process(text)
-        for idiom, reason in kept:
-            render.kept(idiom, reason)
-        show(job, result)
+        answer = editor.run(options, text)
+        _show(job, answer.rewrite if isinstance(answer, Revision) else answer)
+        if isinstance(answer, Revision):
+            _warn(job, answer, placed=options.syntax is not None)
 
 
-def show(job: Job, result: Findings | Rewrite) -> None:
+def _usual_syntax(job: Job) -> str | None:
+    if job.streams:
+        return rows.ITEM_SYNTAX
+    return syntax_of(job.file) if job.file else None
+
+
+def _store(job: Job, editor: "Editor", given: dict[str, Any]) -> Revision:
+    assert job.file is not None
+    if job.diff:
+        file = read_file(job.file, job.encoding)
+        revision = editor.simplify(file.text, encoding=file.encoding, **given)
+        mark = "\ufeff" if file.mark and file.encoding == "utf-8" else ""
+        render.diff(unified(revision.rewrite, job.file.as_posix(), mark))
+        return revision
+    revision = editor.simplify_file(job.file, job.output or job.file, encoding=job.encoding, **given)
+    if job.json:
+        _show(job, revision.rewrite)
+    edits = [edit for edit in revision.rewrite.edits if not edit.is_repair]
+    logger.info("%s: %s rewritten", job.output or job.file, render.counted(len(edits), "idiom"))
+    return revision
+
+
+def _show(job: Job, result: Findings | Rewrite) -> None:
     if job.json:
         print(json_line(result.to_dict()), flush=True)
     elif isinstance(result, Rewrite):
         render.rewrite(result, "\n" if job.text is not None else "")
     else:
         render.findings(result, detailed=job.verb == "explain")
+
+
+def _warn(job: Job, revision: Revision, placed: bool) -> None:
+    for finding, reason in revision.left:
+        render.kept(finding, reason, f"{job.file or '-'}:{finding.line}:{finding.column}" if placed else "")

@@ -3,35 +3,38 @@
 import logging
 import os
 import sys
+from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Context, Option
 
-from idiomsmith.cli import options
+from idiomsmith.cli import flags
 from idiomsmith.cli.extras import require
+from idiomsmith.cli.projects import Projects
 
 logger = logging.getLogger("idiomsmith")
 
 
 def serve(
+    context: Context,
     host: Annotated[str, Option(help="The address to listen on. The default admits this computer only.")] = "127.0.0.1",
     port: Annotated[int, Option(min=0, max=65535, help="The port. 0 takes any free one.")] = 8765,
     browser: Annotated[bool, Option(help="Open the page in a browser, when run from a terminal.")] = True,
-    model: options.Models = None,
-    lexicon: options.Lexicons = None,
-    device: options.DeviceOption = options.Device.cpu,
+    config: Annotated[Path | None, Option(metavar="FILE", help="Follow the settings in this file.")] = None,
+    model: flags.Models = None,
+    lexicon: flags.Lexicons = None,
+    device: flags.DeviceOption = flags.Device.cpu,
 ) -> None:
     """Serve the web page and the HTTP API."""
     require("web", "fastapi", "uvicorn")
-    from idiomsmith.api import Idiomsmith
     from idiomsmith.web import server
     from idiomsmith.web.app import create_app
 
     with server.listen(host, port) as listener:  # before the models load, so that a busy port shows at once
-        smith = Idiomsmith(model, lexicon, device)
+        editor = Projects(config, model, lexicon, device, context.obj).editor(None)
         logger.info("Loading the models")
-        server.warm_up(smith)
-        app = create_app(smith)
+        server.warm_up(editor.smith)
+        app = create_app(editor.smith, settings=editor.settings)
         if not server.is_loopback(listener):
             logger.warning("other computers can use this server, with no password and no encryption")
         logger.info("Serving at %s (API reference at /docs; Ctrl+C stops)", server.url(listener))

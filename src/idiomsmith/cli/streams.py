@@ -3,6 +3,7 @@
 import logging
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
 from functools import partial
 from typing import TypeVar
 
@@ -10,29 +11,34 @@ from idiomsmith.cli import output, render
 from idiomsmith.cli.job import Job
 from idiomsmith.errors import InputError
 from idiomsmith.lanes import in_lanes
-from idiomsmith.results import Findings, Occurrence, Rewrite
+from idiomsmith.results import Findings, Revision, Rewrite
 from idiomsmith.tables import records
 from idiomsmith.tables.lines import Line, Lines
 from idiomsmith.tables.records import Record, json_line
 from idiomsmith.tables.rows import open_table
+from idiomsmith.verbs.options import Options, RewriteOptions
 
 logger = logging.getLogger("idiomsmith")
-Kept = list[tuple[Occurrence, str]]  # the idioms that stay, each with the reason
-Answer = tuple[Findings | Rewrite, Kept]
-Process = Callable[[str], Answer]
+Process = Callable[[str], Findings | Revision]
 Item = TypeVar("Item")
-Outcome = Answer | InputError | None  # None for an item with no text
-_UNENCODABLE = "its result does not fit in Windows-1252; save the input as UTF-8"
+Outcome = Findings | Revision | InputError | None  # None for an item with no text
+_UNENCODABLE = "its result does not fit in the input's encoding; save the input as UTF-8"
 
 
-def run(job: Job, process: Process) -> None:
-    with job.open() as stream:
-        lines = Lines(stream, job.source)
-        size = job.file.stat().st_size if job.file and job.file.is_file() else None
-        mark = b"" if job.lines and job.json else lines.mark
-        on_screen = job.output is None and sys.stdout.isatty()  # where the results themselves show the progress
-        with output.writer(job.output, mark) as write, output.progress(size, not on_screen) as advance:
-            for line in (_each_line if job.lines else _each_row)(job, lines, process, write):
+def run(job: Job, options: Options, process: Process) -> None:
+    """Write a result for each line or row of the job's input."""
+    size = job.file.stat().st_size if job.file and job.file.is_file() else None
+    on_screen = job.output is None and sys.stdout.isatty()  # where the results themselves show the progress
+    # The input closes first: --output may name it, and Windows cannot replace a file that is open.
+    with ExitStack() as writing, job.open() as stream:
+        lines = Lines(stream, job.source, job.encoding)
+        write = writing.enter_context(output.writer(job.output, None if job.lines and job.json else lines.decoder))
+        if job.lines:
+            done = _each_line(job, lines, process, write, isinstance(options, RewriteOptions))
+        else:
+            done = _each_row(job, lines, process, write)
+        with output.progress(size, not on_screen) as advance:
+            for line in done:
                 advance(lines.consumed, line.number)
 
 
@@ -57,12 +63,12 @@ def _report(line: Line, outcome: Outcome) -> Findings | Rewrite | None:
     """The result, if there is one. Its warnings are given here, and not in a lane, to keep them in order."""
     if isinstance(outcome, InputError):
         _pass_through(line, outcome)
-    elif outcome:
-        result, kept = outcome
-        for idiom, reason in kept:
-            render.kept(idiom, reason, f"line {line.number}")
-        return result
-    return None
+        return None
+    if isinstance(outcome, Revision):
+        for finding, reason in outcome.left:
+            render.kept(finding, reason, f"line {line.number}")
+        return outcome.rewrite
+    return outcome
 
 
 def _line_text(line: Line) -> str:
@@ -71,22 +77,21 @@ def _line_text(line: Line) -> str:
     return line.text
 
 
-def _each_line(job: Job, lines: Lines, process: Process, write: output.Write) -> Iterator[Line]:
-    rewrites = isinstance(process("")[0], Rewrite)
+def _each_line(job: Job, lines: Lines, process: Process, write: output.Write, rewrites: bool) -> Iterator[Line]:
     for line, outcome in _outcomes(lines, lines, _line_text, process):
         unchanged = Rewrite(line.text, line.text) if rewrites else Findings(line.text)
         result = _report(line, outcome) or unchanged
         if job.json:
-            write(json_line(result.to_dict()) + "\n", "utf-8")
+            write(json_line(result.to_dict()) + "\n")
         elif isinstance(result, Rewrite) and job.output is None and sys.stdout.isatty():
             render.rewrite(result, one_line=True)
         else:
             ending = (line.ending if rewrites else "") or "\n"
             try:
-                write(render.summary(result) + ending, line.encoding)
+                write(render.summary(result) + ending)
             except UnicodeEncodeError:
                 _pass_through(line, _UNENCODABLE)
-                write(render.summary(unchanged) + ending, line.encoding)
+                write(render.summary(unchanged) + ending)
         yield line
 
 
@@ -104,10 +109,10 @@ def _each_row(job: Job, lines: Lines, process: Process, write: output.Write) -> 
         if result := _report(line, outcome):
             cell = result.to_dict() if job.json else render.summary(result)
         try:
-            write(_with_cell(record, name, cell), line.encoding)
+            write(_with_cell(record, name, cell))
         except (InputError, UnicodeEncodeError) as error:
             _pass_through(line, error if isinstance(error, InputError) else _UNENCODABLE)
-            write(_with_cell(record, name, None), line.encoding)
+            write(_with_cell(record, name, None))
         yield line
 
 

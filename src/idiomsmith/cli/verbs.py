@@ -1,115 +1,48 @@
-"""The six verbs as commands."""
+"""The six verbs as commands. Each has the flags here, and one for each field of its options class."""
 
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Any
 
-from typer import Context, Option
+from typer import Argument, Context, Option, Typer
 
-from idiomsmith.cli import options as o
-from idiomsmith.cli.editing import Editing
+from idiomsmith.cli import flags, running
 from idiomsmith.cli.job import Job
-from idiomsmith.cli.running import run
+from idiomsmith.cli.projects import Projects
+from idiomsmith.verbs.options import VERBS, SimplifyOptions
 
 
-def find(
-    text: o.Text = None,
-    file: o.File = None,
-    lines: o.Lines = False,
-    column: o.Column = None,
-    into: o.Into = None,
-    output: o.Output = None,
-    json: o.Json = False,
-    all: o.All = False,
-    level: o.LevelOption = None,
-    min_score: o.MinScore = None,
-    top: o.Top = None,
-    model: o.Models = None,
-    lexicon: o.Lexicons = None,
-    device: o.DeviceOption = o.Device.cpu,
-) -> None:
-    """List the idioms in a text that are meant figuratively."""
-    job = Job("find", text, file, lines, column, into, output, json, model, lexicon, device)
-    run(job, all=all, level=level, min_score=min_score)
+def add_to(app: Typer) -> None:
+    """Register a command for each verb. Only `simplify` changes files."""
+    for name, kind in VERBS.items():
+        without = () if kind is SimplifyOptions else ("diff", "write")
+        app.command(name, help=kind.__doc__)(flags.with_options(_verb, kind, without))
 
 
-def explain(
-    text: o.Text = None,
-    file: o.File = None,
-    lines: o.Lines = False,
-    column: o.Column = None,
-    into: o.Into = None,
-    output: o.Output = None,
-    json: o.Json = False,
-    meaning: Annotated[bool, Option("--meaning", help="The text is a meaning: list the idioms for it.")] = False,
-    all: o.All = False,
-    level: o.LevelOption = None,
-    min_score: o.MinScore = None,
-    top: o.Top = None,
-    model: o.Models = None,
-    lexicon: o.Lexicons = None,
-    device: o.DeviceOption = o.Device.cpu,
-) -> None:
-    """Say what an idiom means, or what each idiom of a sentence means there."""
-    job = Job("explain", text, file, lines, column, into, output, json, model, lexicon, device)
-    run(job, meaning=meaning, all=all, level=level, min_score=min_score, top=top)
-
-
-def simplify(
-    text: o.Text = None,
-    file: o.File = None,
-    lines: o.Lines = False,
-    column: o.Column = None,
-    into: o.Into = None,
-    output: o.Output = None,
-    json: o.Json = False,
+def _verb(
+    context: Context,
+    text: Annotated[
+        str | None,
+        Argument(metavar="[TEXT]", help="The text. Without it: --file, or standard input.", show_default=False),
+    ] = None,
+    file: Annotated[Path | None, Option("--file", "-f", help="Read the text from this file.")] = None,
+    lines: Annotated[bool, Option("--lines", help="Treat each line as an item, and print one line for it.")] = False,
+    column: Annotated[
+        str | None, Option(metavar="NAME", help="Read this column of CSV, TSV or JSON Lines, and add a result.")
+    ] = None,
+    into: Annotated[str | None, Option(metavar="NAME", help="The result column. By default, as in text_find.")] = None,
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", metavar="FILE", help="Write here, in the input's encoding, once all is done."),
+    ] = None,
+    json: Annotated[bool, Option("--json", help="Print one JSON object per item.")] = False,
     diff: Annotated[bool, Option("--diff", help="Print the changes to --file as a patch.")] = False,
     write: Annotated[bool, Option("--write", help="Change --file in place.")] = False,
-    quotes: Annotated[
-        bool | None,
-        Option(
-            "--quotes/--no-quotes",
-            help="Rewrite quoted words too. By default, a document's are kept under --diff, --output and --write.",
-        ),
-    ] = None,
-    syntax: o.SyntaxOption = None,
-    config: o.Config = None,
-    gloss: Annotated[bool, Option("--gloss", help="Keep each idiom, and add its meaning in brackets.")] = False,
-    level: o.LevelOption = None,
-    always: o.Always = False,
-    min_score: o.MinScore = None,
-    top: o.Top = None,
-    model: o.Models = None,
-    lexicon: o.Lexicons = None,
-    device: o.DeviceOption = o.Device.cpu,
+    encoding: flags.Encoding = None,
+    config: flags.Config = None,
+    model: flags.Models = None,
+    lexicon: flags.Lexicons = None,
+    device: flags.DeviceOption = flags.Device.cpu,
+    **options: Any,
 ) -> None:
-    """Rewrite idioms in plain words."""
-    job = Job("simplify", text, file, lines, column, into, output, json, model, lexicon, device)
-    editing = Editing(job, diff, write, quotes, syntax, config)
-    editing.run(gloss=gloss, level=level, always=always, min_score=min_score, top=top)
-
-
-SUGGESTING = {
-    "idiomize": "Put an idiom in place of a plain phrase. [[phrase]] chooses the phrase.",
-    "fill": "Fill each [MASK], <mask> or ___ with an idiom.",
-    "metaphor": "Turn a literal verb into a metaphor. <V>verb</V>, [[verb]] or a blank chooses the verb.",
-}
-
-
-def suggest(
-    context: Context,
-    text: o.Text = None,
-    file: o.File = None,
-    lines: o.Lines = False,
-    column: o.Column = None,
-    into: o.Into = None,
-    output: o.Output = None,
-    json: o.Json = False,
-    always: o.Always = False,
-    min_score: o.MinScore = None,
-    top: o.Top = None,
-    model: o.Models = None,
-    lexicon: o.Lexicons = None,
-    device: o.DeviceOption = o.Device.cpu,
-) -> None:
-    """Serves each of `SUGGESTING`, which take the same flags."""
-    job = Job(str(context.info_name), text, file, lines, column, into, output, json, model, lexicon, device)
-    run(job, always=always, min_score=min_score, top=top)
+    job = Job(str(context.info_name), text, file, lines, column, into, output, json, diff, write, encoding)
+    running.run(job, Projects(config, model, lexicon, device, context.obj), options)

@@ -4,48 +4,51 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
-from importlib import import_module
-from pathlib import PurePath
 
 from idiomsmith.errors import InputError
 from idiomsmith.formats.inline import LINE_END
-from idiomsmith.formats.passage import Passage
+from idiomsmith.formats.passage import Kind, Passage, Piece
+from idiomsmith.formats.registry import FORMATS
 from idiomsmith.formats.subtitles import TIMING
 from idiomsmith.tables.lines import LONGEST_LINE, OVERLONG
 
-READERS = {"text": "plain", "markdown": "markdown", "html": "html", "subtitles": "subtitles"}
-SUFFIXES = {
-    **dict.fromkeys([".txt", ".text"], "text"),
-    **dict.fromkeys([".md", ".markdown", ".mdown", ".mkd"], "markdown"),
-    **dict.fromkeys([".html", ".htm", ".xhtml"], "html"),
-    **dict.fromkeys([".srt", ".vtt"], "subtitles"),
-}
 _COMMENT = re.compile(r"idiomsmith:[ \t]*+ignore(?P<next>-next-line)?\b[^\r\n]*+")
 _NEXT = re.compile(  # a whole cue counts as the next line
-    rf"\s*+(?:(?:[^\r\n]++\r?\n)?{TIMING}(?:[^\r\n]++\r?\n?)++|[^\r\n]++)"
+    rf"\s*+(?:(?:[^\r\n]++\r?\n)?{TIMING}(?>[^\r\n]++\r?\n?)++|[^\r\n]++)"
 )
 
 
-def syntax_of(path: PurePath) -> str:
-    """By the file's suffix. Any other file is plain text."""
-    return SUFFIXES.get(path.suffix.lower(), "text")
-
-
 class Document:
-    def __init__(self, source: str, syntax: str = "text") -> None:
-        if syntax not in READERS:
-            raise InputError(f"syntax is {syntax!r}; choose from {', '.join(READERS)}")
+    """With no `syntax` the source is a bare string: one passage, in which nothing is markup."""
+
+    def __init__(self, source: str, syntax: str | None) -> None:
         self.source, self.syntax = source, syntax
         self._starts = [0]
         for end in re.finditer(rf"{LINE_END.pattern}|\Z", source):
-            if end.start() - self._starts[-1] > LONGEST_LINE:
+            if syntax and end.start() - self._starts[-1] > LONGEST_LINE:
                 raise InputError(f"line {len(self._starts)} {OVERLONG}; break it up")
             if end[0]:
                 self._starts.append(end.end())
 
-    def passages(self) -> Iterator[Passage]:
-        reader = import_module(f"{__package__}.{READERS[self.syntax]}")
-        return (passage for passage in reader.read(self.source) if passage.text.strip())
+    def passages(self, marks: re.Pattern[str] | None = None) -> Iterator[Passage]:
+        """The prose. What `marks` matches is read as words, although the format would take it for markup."""
+        if self.syntax is None:
+            passages = iter([Passage([Piece(Kind.TEXT, 0, len(self.source), self.source)])])
+        elif marks is None:
+            passages = FORMATS[self.syntax].read(self.source)
+        else:
+            disguised = marks.sub(lambda mark: re.sub(r"[^\s\w]|_", "x", mark[0]), self.source)
+            passages = map(self._as_written, FORMATS[self.syntax].read(disguised))
+        return (passage for passage in passages if passage.text.strip())
+
+    def _as_written(self, passage: Passage) -> Passage:
+        pieces = [
+            piece._replace(text=self.source[piece.start : piece.end])
+            if piece.kind is Kind.TEXT and len(piece.text) == piece.end - piece.start
+            else piece
+            for piece in passage.pieces
+        ]
+        return Passage(pieces, passage.quoted, passage.escape)
 
     def position(self, offset: int) -> tuple[int, int]:
         """The line and the column, both from 1. Columns count code points."""
@@ -53,7 +56,8 @@ class Document:
         return line, offset - self._starts[line - 1] + 1
 
     def is_silenced(self, start: int, end: int) -> bool:
-        return not self._silenced.isdisjoint(self._lines(start, end))
+        """Whether a comment asks that this stretch of the source be left alone."""
+        return self.syntax is not None and not self._silenced.isdisjoint(self._lines(start, end))
 
     def _lines(self, start: int, end: int) -> range:
         return range(self.position(start)[0], self.position(end - 1)[0] + 1)

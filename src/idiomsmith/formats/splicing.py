@@ -5,11 +5,24 @@ The markup stays where it is, and the new words are spread around it: `spill the
 """
 
 import re
+from dataclasses import replace
 
 from idiomsmith.formats.passage import STAND_IN, Kind, Passage, Piece
+from idiomsmith.results import Edit
 from idiomsmith.text.grammar import ARTICLES
 
 Gap = tuple[int, list[Piece]]  # how many old words precede it, and its markup
+
+
+def in_source(source: str, passage: Passage, edit: Edit) -> Edit | None:
+    """An edit of a passage's prose as an edit of the source. None if markup would be lost."""
+    new = splice(source, passage, edit.start, edit.end, edit.new)
+    if new is None:
+        return None
+    others = [(other, splice(source, passage, edit.start, edit.end, other.new)) for other in edit.alternatives]
+    alternatives = tuple(replace(other, new=spliced) for other, spliced in others if spliced)
+    start, end = passage.locate(edit.start, edit.end)
+    return replace(edit, start=start, end=end, old=source[start:end], new=new, alternatives=alternatives)
 
 
 def splice(source: str, passage: Passage, start: int, end: int, new: str) -> str | None:

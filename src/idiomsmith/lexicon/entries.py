@@ -7,6 +7,7 @@ from idiomsmith.text.context import Context
 
 ROLES = ("verb", "noun", "modifier", "clause")
 LEVELS = ("opaque", "everyday")
+KINDS = ("idiom", "phrasal verb", "word", "saying")
 FREQUENCIES = ("common", "occasional", "rare")
 REGISTERS = ("neutral", "informal", "formal", "dated", "vulgar", "offensive")
 EXAMPLE = re.compile(r"([^\[\]]*)\[([^\[\]|]+)\|([^\[\]|]+)\]([^\[\]]*)")
@@ -29,12 +30,23 @@ def twins(example: str) -> tuple[Context, Context]:
 
 @dataclass(frozen=True, eq=False)
 class Sense:
+    """One meaning of an entry."""
+
     definition: str
     substitutes: tuple[str, ...]
     register: str = "neutral"
     examples: tuple[str, ...] = ()
     # Substitutes that replace the idiom together with a preposition after it.
     with_preposition: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    id: str = ""  # by which models and labels know the sense, however it is reworded
+    formerly: tuple[str, ...] = ()  # the ids of senses that were merged into this one
+    term: bool = False  # a field's own name for a thing, which is never flagged or rewritten
+    level: str | None = None  # where it differs from the entry's
+
+    @property
+    def ids(self) -> tuple[str, ...]:
+        """The id, and those by which older models and labels know the sense."""
+        return (self.id, *self.formerly)
 
     @property
     def plain_words(self) -> tuple[str, ...]:
@@ -48,6 +60,8 @@ class Sense:
 
 @dataclass(frozen=True, eq=False)
 class Entry:
+    """An idiom, with its patterns and its senses."""
+
     patterns: tuple[str, ...]  # the headword and its variants, with their marks
     senses: tuple[Sense, ...]
     role: str
@@ -55,10 +69,18 @@ class Entry:
     frequency: str = "common"
     literal: tuple[str, ...] = ()  # sentences in which the words are meant literally
     own: bool = False  # from a user's file
+    formerly: tuple[str, ...] = ()  # the headwords of entries that were merged into this one
+    kind: str = "idiom"
 
     @property
     def headword(self) -> str:
+        """The entry's name, as people read it."""
         return unmarked(self.patterns[0])
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The headword, and those by which older settings, lexicons and models know the entry."""
+        return (self.headword, *self.formerly)
 
     @property
     def suggestible(self) -> bool:

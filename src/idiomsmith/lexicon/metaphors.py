@@ -19,7 +19,7 @@ class Metaphor:
         """There are none where the verb is not a known one."""
         shown = set(verb_forms(self.example.phrase.lower()))
         lemmas = [lemma for lemma in verb_lemmas(self.verb) if shown.intersection(forms_of(self.verb, lemma))]
-        return [word for lemma in lemmas[:1] for form in forms for word in inflect([lemma, "down"], form)]
+        return [word for lemma in lemmas[:1] for form in forms for word in inflect(lemma, form)]
 
 
 @cache

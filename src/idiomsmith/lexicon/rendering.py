@@ -7,7 +7,7 @@ from itertools import product
 
 from idiomsmith.lexicon.patterns import SLOTS, lemma_of
 from idiomsmith.text import grammar
-from idiomsmith.text.inflection import Form, can_be, inflect, plural
+from idiomsmith.text.inflection import Form, can_be, inflect, inflect_phrase, plural
 
 _PERSONS = {"object": grammar.OBJECTS, "possessive": grammar.POSSESSIVES, "reflexive": grammar.REFLEXIVES[:8]}
 _SUBJECTS_OWN = ("one's", "oneself")
@@ -51,14 +51,14 @@ def _conjugated(phrase: list[str], role: str, place: Place) -> Sequence[str]:
     if place.form is None:
         return [word]
     if role == "verb":
-        return inflect(phrase, place.form)
+        return inflect_phrase(phrase, place.form)
     lemma = lemma_of(word) or word
     if place.auxiliaries:
-        return [f"{place.auxiliaries} {inflect([lemma], place.form)[0]}"]
+        return [f"{place.auxiliaries} {inflect(lemma, place.form)[0]}"]
     if place.form in ("base", "s"):  # a clause brings its own subject, so its present tense stays as written
         return list(dict.fromkeys([word, lemma] if place.form == "base" else [word]))  # `did the penny drop`
     past_of_be = {"is": "was", "am": "was", "are": "were"}
-    return [past_of_be[word]] if place.form == "past" and word in past_of_be else inflect([lemma], place.form)
+    return [past_of_be[word]] if place.form == "past" and word in past_of_be else inflect(lemma, place.form)
 
 
 def _fill(slot: str, unused: list[tuple[str, str]], fillers: Sequence[tuple[str, str]]) -> Sequence[str]:

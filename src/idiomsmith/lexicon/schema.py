@@ -9,13 +9,14 @@ from typing import Any
 import tomli
 
 from idiomsmith.errors import IdiomsmithError, LexiconError
-from idiomsmith.lexicon.entries import EXAMPLE, FREQUENCIES, LEVELS, LITERAL, REGISTERS, ROLES, Entry, Sense
+from idiomsmith.lexicon.entries import EXAMPLE, FREQUENCIES, LEVELS, LITERAL, REGISTERS, ROLES, Entry, Sense, unmarked
 from idiomsmith.lexicon.patterns import check_pattern
 from idiomsmith.text import grammar
+from idiomsmith.text.checksums import first_sense_id
 from idiomsmith.text.decoding import read_file
 from idiomsmith.text.inflection import can_be
 
-FORMAT = 1
+FORMAT = 2
 
 
 def read_entries(path: Path, own: bool) -> list[Entry]:
@@ -25,9 +26,9 @@ def read_entries(path: Path, own: bool) -> list[Entry]:
         raise LexiconError(str(error)) from error
     except tomli.TOMLDecodeError as error:
         raise LexiconError(f"{path} is not valid TOML ({error}); docs/lexicon.md shows the format") from error
-    if document.get("format", FORMAT) != FORMAT:
+    if document.get("format", FORMAT) not in range(1, FORMAT + 1):
         raise LexiconError(
-            f"{path} has format {document['format']}, and this release reads {FORMAT}; upgrade idiomsmith"
+            f"{path} has format {document['format']}, and this release reads up to {FORMAT}; upgrade idiomsmith"
         )
     where, entries = "top level", []
     try:
@@ -47,7 +48,7 @@ def _entry(table: dict[str, Any], own: bool) -> Entry:
         raise ValueError("a headword has no / or brackets; put the alternatives under `variants`")
     for pattern in patterns:
         check_pattern(pattern)
-    senses = tuple(map(_sense, _tables(table, "sense", "[[idiom.sense]]")))
+    senses = tuple(_sense(it, unmarked(patterns[0])) for it in _tables(table, "sense", "[[idiom.sense]]"))
     role = _choice(table, "role", ROLES) if "role" in table else _guess_role(patterns[0], senses)
     if role == "verb" and own:
         patterns = _as_verbs(patterns)
@@ -63,8 +64,8 @@ def _entry(table: dict[str, Any], own: bool) -> Entry:
     )
 
 
-def _sense(table: dict[str, Any]) -> Sense:
-    _check_keys(table, "definition", "register", "substitutes", "with_preposition", "examples")
+def _sense(table: dict[str, Any], headword: str) -> Sense:
+    _check_keys(table, "id", "definition", "register", "substitutes", "with_preposition", "examples")
     prepositions = table.get("with_preposition", {})
     if not isinstance(prepositions, dict):
         raise ValueError('write `with_preposition.to = ["…"]`')
@@ -76,6 +77,7 @@ def _sense(table: dict[str, Any]) -> Sense:
         _choice(table, "register", REGISTERS),
         _marked(table, "examples", EXAMPLE, "[idiom|plain words]"),
         {word: _strings(prepositions, word) for word in prepositions},
+        _string(table, "id") if "id" in table else first_sense_id(headword, _string(table, "definition")),
     )
 
 

@@ -1,23 +1,28 @@
 """The parts that serve each verb: those of the user's model folders, else the shipped ones. Each loads on first use."""
 
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from pkgutil import resolve_name
+from typing import Any
 
 from idiomsmith.errors import IdiomsmithError, InputError, ModelError
-from idiomsmith.models import cache
+from idiomsmith.models import cache, calibration
+from idiomsmith.models.calibration import Weights
 from idiomsmith.models.manifest import SHIPPED, Part, read_manifest
+from idiomsmith.models.protocols import Detector, Generator, Networks, Retriever
 
-if TYPE_CHECKING:
-    from idiomsmith.models.onnx.encoders import Detector, Retriever
-    from idiomsmith.models.onnx.generator import Generator
-
-Network = TypeVar("Network")
+_ON_THE_ENGINE = {
+    "detector": "idiomsmith.models.onnx.encoders:OnnxDetector",
+    "retriever": "idiomsmith.models.onnx.encoders:OnnxRetriever",
+    "generator": "idiomsmith.models.onnx.generator:OnnxGenerator",
+}
 
 
 class Bundle:
-    def __init__(self, folders: Iterable[Path] = (), device: str = "cpu") -> None:
+    """The networks and the weights of every verb."""
+
+    def __init__(self, folders: Iterable[Path] = (), device: str = "cpu", networks: Networks | None = None) -> None:
         if device not in ("cpu", "cuda"):
             raise InputError(f"device is {device!r}; use 'cpu' or 'cuda'")
         if device != "cpu":
@@ -28,38 +33,52 @@ class Bundle:
         own = [part for folder in folders for part in read_manifest(folder)]
         for part in own:
             part.verify()
-        self.parts = own + [
-            part for folder in sorted(SHIPPED.iterdir()) if folder.is_dir() for part in read_manifest(folder)
-        ]
+        self.parts = own + read_manifest(SHIPPED)
+        self._networks = networks or Networks()
+        self._weights = {verb: self._find_weights(verb) for verb in calibration.uncalibrated()}
         self._loaded: dict[Part, Any] = {}
         self._lock = threading.Lock()
 
-    def generator(self, verb: str) -> "Generator":
-        from idiomsmith.models.onnx.generator import Generator
+    def generator(self, verb: str) -> Generator:
+        """The generator that serves a verb."""
+        return self._networks.generator or self._load("generator", verb)
 
-        return self._load(self._part("generator", verb), Generator)
+    def detector(self, verb: str = "find") -> Detector:
+        """The detector that serves a verb."""
+        return self._networks.detector or self._load("detector", verb)
 
-    def detector(self, verb: str = "find") -> "Detector":
-        from idiomsmith.models.onnx.encoders import Detector
+    def retriever(self, verb: str = "idiomize") -> Retriever:
+        """The retriever that serves a verb."""
+        return self._networks.retriever or self._load("retriever", verb)
 
-        return self._load(self._part("detector", verb), Detector)
+    def weights(self, verb: str) -> Weights:
+        """Those of the first folder that serves the verb. Values fitted to one network never apply to another."""
+        return self._weights[verb]
 
-    def retriever(self, verb: str = "idiomize") -> "Retriever":
-        from idiomsmith.models.onnx.encoders import Retriever
+    def reweigh(self, verb: str, weights: Weights) -> None:
+        """Give a verb other weights, before its first use."""
+        self._weights[verb] = weights
 
-        return self._load(self._part("retriever", verb), Retriever)
-
-    def _part(self, name: str, verb: str) -> Part:
+    def prepare(self) -> None:
+        """Fetch and convert every part."""
+        cache.announce(self.parts, self.device)
         for part in self.parts:
-            if part.name == name and verb in part.verbs:
-                return part
-        raise ModelError(f"no {name} serves `{verb}`, so this installation is incomplete; install idiomsmith again")
+            cache.prepare(part, self.device)
 
-    def _load(self, part: Part, kind: Callable[[Path, str], Network]) -> Network:
+    def _find_weights(self, verb: str) -> Weights:
+        serving = [part for part in self.parts if verb in part.verbs]
+        is_replaced = any(getattr(self._networks, part.name) for part in serving)
+        folder = self._networks.calibration if is_replaced or not serving else serving[0].folder
+        return calibration.weights_of(verb, calibration.stored(folder) if folder else {})
+
+    def _load(self, name: str, verb: str) -> Any:
+        part = next((part for part in self.parts if part.name == name and verb in part.verbs), None)
+        if part is None:
+            raise ModelError(f"no {name} serves `{verb}`, so this installation is incomplete; install idiomsmith again")
         with self._lock:
             if part not in self._loaded:
                 cache.announce([part], self.device)
-                folder = cache.prepare(part, self.device)
+                folder, kind = cache.prepare(part, self.device), resolve_name(_ON_THE_ENGINE[name])
                 try:
                     self._loaded[part] = kind(folder, self.device)
                 except (IdiomsmithError, AttributeError, ImportError):  # the last two come from a library, not a file

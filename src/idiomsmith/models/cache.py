@@ -6,6 +6,7 @@ import logging
 import os
 import re
 import shutil
+import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -13,16 +14,18 @@ from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
 
 from idiomsmith.errors import ModelError
-from idiomsmith.files import staged
+from idiomsmith.files import sha256, staged
 from idiomsmith.models.hub import backbone_folder, is_fetched
 from idiomsmith.models.manifest import PART_NAMES, Part
 
 logger = logging.getLogger("idiomsmith")
 _ENGINE_VERSION = 3  # raise it when the graphs change
+_DIGESTS = "sha256.json"
 _OURS = re.compile(rf"\.?({'|'.join(PART_NAMES)})-[0-9a-f]{{16}}(\..*)?")
 
 
 def cache_folder() -> Path:
+    """Where converted models are kept."""
     return Path(os.environ.get("IDIOMSMITH_CACHE") or user_cache_path("idiomsmith"))
 
 
@@ -79,6 +82,34 @@ def _convert(part: Part, folder: Path, int8: bool) -> None:
     logger.info("Converting the %s to %s, once", part.name, "int8" if int8 else "fp32")
     with staged(folder) as draft:
         convert(part, backbone, draft, int8)
+        (draft / _DIGESTS).write_text(json.dumps(_digests(draft)), "utf-8")
+        for path in draft.iterdir():  # ONNX writes weights for their owner alone, and an image may run as another user
+            path.chmod(0o644)
+
+
+def _digests(folder: Path) -> dict[str, str]:
+    return {path.name: sha256(path) for path in sorted(folder.iterdir())}
+
+
+def verify(part: Part, device: str = "cpu") -> Path | None:
+    """Check every byte of a part and of its converted folder, which is returned. None if it is not converted yet."""
+    part.verify()
+    folder = _converted_folder(part, device)
+    if not folder.is_dir():
+        return None
+    if (folder / _DIGESTS).exists():
+        try:
+            expected = dict(json.loads((folder / _DIGESTS).read_bytes()))
+        except (ValueError, TypeError):
+            expected = {_DIGESTS: ""}
+    else:  # an earlier release recorded none, and converting again gives the same bytes
+        with tempfile.TemporaryDirectory() as scratch:
+            _convert(part, again := Path(scratch) / folder.name, int8=device == "cpu")
+            expected = json.loads((again / _DIGESTS).read_bytes())
+    for name, digest in expected.items():
+        if not (path := folder / name).is_file() or sha256(path) != digest:
+            raise ModelError(f"{path} is {'damaged' if path.exists() else 'missing'}; run `idiomsmith models clear`")
+    return folder
 
 
 def clear() -> int:

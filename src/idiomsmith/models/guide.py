@@ -18,17 +18,19 @@ def write_guide(centre: np.ndarray, rows: Mapping[str, np.ndarray]) -> dict[str,
 
 
 class Guide:
-    """For a list of answers. One that training never saw has a logit of 0, and with no notes all of them do."""
+    """For a list of answers, each given by its names. One that training never saw has a logit of 0."""
 
-    def __init__(self, notes: Mapping[str, Any], answers: Sequence[str]) -> None:
+    def __init__(self, notes: Mapping[str, Any], answers: Sequence[Sequence[str]]) -> None:
         rows = notes.get("answers", {})
         self._size = len(answers)
-        self.known = np.array([at for at, answer in enumerate(answers) if answer in rows], np.intp)
+        found = {at: rows[name] for at, names in enumerate(answers) for name in reversed(names) if name in rows}
+        self.known = np.array(list(found), np.intp)
         if len(self.known):
             self._centre = unpack(notes["centre"])
-            self._rows = np.stack([unpack(rows[answers[at]]) for at in self.known])
+            self._rows = np.stack([unpack(row) for row in found.values()])
 
     def logits(self, state: np.ndarray) -> np.ndarray:
+        """One for each answer."""
         logits = np.zeros(self._size)
         if len(self.known):  # einsum, because a BLAS product would start threads beside the engine's
             logits[self.known] = np.einsum("ij,j->i", self._rows, np.append(state - self._centre, np.float32(1)))

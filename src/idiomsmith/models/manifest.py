@@ -8,7 +8,7 @@ from typing import Any
 from idiomsmith.errors import ModelError
 from idiomsmith.files import sha256
 
-FORMAT = 1
+FORMAT = 2  # 1 keys a retriever's prototypes by definition, and has no calibration
 INPUT_FORMAT = 1
 SHIPPED = Path(__file__).parent / "shipped"
 BACKBONE_FILES = ("config.json", "tokenizer.json", "model.safetensors")
@@ -51,6 +51,7 @@ class Part:
         return self.folder / self.name
 
     def verify(self) -> None:
+        """Refuse a part whose files are not those that its manifest lists."""
         for name, digest in self.files.items():
             path = self.folder / name
             if not path.is_file() or sha256(path) != digest:
@@ -58,14 +59,15 @@ class Part:
 
 
 def read_manifest(folder: Path) -> list[Part]:
+    """The parts of a model folder."""
     path = folder / "manifest.json"
     if not path.is_file():
         raise ModelError(f"{folder} has no manifest.json; give the `model` folder that `idiomsmith train` exported")
     try:
         manifest = json.loads(path.read_bytes())
-        if manifest["format"] != FORMAT:
+        if manifest["format"] not in range(1, FORMAT + 1):
             raise ModelError(
-                f"{path} has format {manifest['format']}, and this release reads {FORMAT}; upgrade idiomsmith"
+                f"{path} has format {manifest['format']}, and this release reads up to {FORMAT}; upgrade idiomsmith"
             )
         parts = [_part(name, folder, fields) for name, fields in manifest["parts"].items()]
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
@@ -83,6 +85,7 @@ def _part(name: str, folder: Path, fields: dict[str, Any]) -> Part:
 
 
 def write_manifest(folder: Path, parts: list[Part]) -> None:
+    """Describe the parts, whose files are in `folder`."""
     described = {
         part.name: {
             "verbs": part.verbs,

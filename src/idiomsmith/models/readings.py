@@ -30,6 +30,25 @@ class Reading:
         return len(self.ids)
 
 
+def pooled(states: np.ndarray, start: int, stop: int) -> np.ndarray:
+    """The retriever's unit vector for the tokens `start:stop` among the rest."""
+    vector = states[start:stop].mean(axis=0) + states.mean(axis=0)
+    return vector / max(float(np.linalg.norm(vector)), 1e-12)
+
+
+@dataclass(frozen=True)
+class Tagged:
+    """One sentence as the retriever read it."""
+
+    scores: np.ndarray  # [words, 3]: log-probabilities that a word is the START, the END, the VERB
+    states: np.ndarray  # [tokens, width]
+    ranges: list[tuple[int, int]]  # each word's tokens
+
+    def vector(self, first: int, last: int) -> np.ndarray:
+        """What the words from `first` to `last` mean here."""
+        return pooled(self.states, self.ranges[first][0], self.ranges[last][1])
+
+
 def about_idiom(headword: str, definition: str, can_be_literal: bool) -> str:
     """What the detector is told of an idiom, so that it can judge one that it never trained on."""
     return f"{headword} {'or' if can_be_literal else 'means'} {' '.join(definition.split()[:8])}"

@@ -11,7 +11,7 @@ from dataclasses import replace
 from idiomsmith.tables.lines import LONGEST_LINE, Line
 
 MOST_LINES = 10_000  # in one row
-_INSIDE = r'(?:[^"]++|"")*+'
+_INSIDE = r'(?>[^"]++|"")*+'
 _QUOTED = re.compile(rf' *"({_INSIDE})" *')
 _OPEN = re.compile(rf' *"{_INSIDE}')
 _REST = re.compile(_INSIDE)
@@ -58,7 +58,6 @@ class Splitter:
             lines[0],
             text="".join(line.text + line.ending for line in lines[:-1]) + lines[-1].text,
             ending=lines[-1].ending,
-            encoding="cp1252" if any(line.encoding == "cp1252" for line in lines) else lines[0].encoding,
             problem=next((line.problem for line in lines if line.problem), None),
         )
 

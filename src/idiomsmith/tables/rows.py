@@ -14,6 +14,7 @@ from idiomsmith.text.decoding import open_file
 
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 SUFFIXES = (".csv", ".tsv", ".tab", *JSON_SUFFIXES)
+ITEM_SYNTAX = "text"  # how a corpus's line or cell is read, unless the user names another format
 Table = Delimited | JsonLines
 
 
@@ -39,14 +40,16 @@ def open_table(lines: Lines, columns: Sequence[str], optional: Sequence[str] = (
     return Delimited(chain(head, rest), lines.name, columns, optional, "\t" if suffix in (".tsv", ".tab") else ",")
 
 
-def read_rows(path: Path, columns: Sequence[str], optional: Sequence[str] = ()) -> Iterator[Row]:
+def read_rows(
+    path: Path, columns: Sequence[str], optional: Sequence[str] = (), encoding: str | None = None
+) -> Iterator[Row]:
     """Each row's line number and its values, stripped, under the names given here. A broken row is an error.
 
     The header may spell a name in another case or spacing. An `optional` column that is absent reads as empty.
     Blank rows, and titles above the header, are skipped.
     """
     with open_file(path) as file:
-        for record in open_table(Lines(file, str(path)), columns, optional) or ():
+        for record in open_table(Lines(file, str(path), encoding), columns, optional) or ():
             if record.values is not None:
                 values = {name: _text(record.values.get(name)) for name in (*columns, *optional)}
                 yield Row(record.line.number, values)

@@ -1,35 +1,123 @@
-"""Bytes to text, as people really save it."""
+"""Bytes to text, in one way for files and streams."""
 
 import codecs
+import io
+import logging
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
 from idiomsmith.errors import InputError
 
+logger = logging.getLogger("idiomsmith")
 LARGEST_FILE = 20_000_000  # bytes that are read whole
-
-# UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
+UNREADABLE = re.compile("[\0\ud800-\udfff]")  # in decoded text; a surrogate stands for a byte that is no character
+_CHUNK = 65_536
+_TELLING_LINE = re.compile(rb"(?<![^\r\n])[\x01-\x09\x0b\x0c\x0e-\x7f]*[\x00\x80-\xff][^\r\n]*")
+_NARROW, _WIDE = ["utf-8", "cp1252"], ["utf-8", "utf-16", "utf-32", "utf-16-le", "utf-16-be"]
 _NOT_TEXT = {
     b"PK\x03\x04": "a Word, Excel or zip file; export it as text or CSV",
     b"\xd0\xcf\x11\xe0": "a Word or Excel file; export it as text or CSV",
     b"%PDF-": "a PDF file; export it as text",
     b"\x1f\x8b": "compressed; unpack it, or pipe it in through zcat",
 }
-_ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
-_WIDE_CHARACTER = re.compile("[^\x00-\x7f\udc80-\udcff]")
+
+
+class Decoder:
+    """A stream's text, in pieces as it arrives. A byte that is no character becomes a surrogate, and is not lost.
+
+    Unless `encoding` is given, the first line that is not plain ASCII settles it for the whole stream.
+    """
+
+    def __init__(self, stream: BinaryIO, name: str, encoding: str | None = None) -> None:
+        self.name = name
+        self._read = getattr(stream, "read1", stream.read)
+        self._settled = encoding is not None
+        self._head = b""
+        while len(self._head) < 4 and not self._head.endswith(b"\n") and (more := self._read(_CHUNK)):
+            self._head += more
+        for signature, description in _NOT_TEXT.items():
+            if self._head.startswith(signature):
+                raise InputError(f"{name} is binary: it is {description}")
+        self.encoding = _codec(encoding, self._head) if encoding else "utf-8"
+        self._head = self._settle(self._head)
+        mark = "\ufeff".encode(self.encoding, "ignore")
+        self.mark = mark if self._head.startswith(mark) else b""  # the byte-order mark, if any
+
+    def __iter__(self) -> Iterator[str]:
+        data = self._head[len(self.mark) :] or self._read(_CHUNK)
+        while data and not self._settled:
+            yield data.decode()
+            data = self._settle(self._read(_CHUNK))
+        decoder = codecs.getincrementaldecoder(self.encoding)(_errors(self.encoding))
+        try:
+            while data:
+                yield decoder.decode(data)
+                data = self._read(_CHUNK)
+            yield decoder.decode(b"", final=True)
+        except UnicodeDecodeError as error:
+            raise InputError(
+                f"{self.name} is damaged {self.encoding.upper()} ({error.reason}); save it again as UTF-8"
+            ) from error
+
+    def _settle(self, data: bytes) -> bytes:
+        """`data`, read on to a line's end if it is the first to show the encoding."""
+        if self._settled or (data.isascii() and b"\0" not in data):
+            return data
+        while (line := _TELLING_LINE.search(data)) and line.end() == len(data) < 2 * _CHUNK:
+            if not (more := self._read(_CHUNK)):
+                break
+            data += more
+        assert line is not None
+        is_wide = data.count(0) > 1  # UTF-16 and UTF-32 have zeros in every space and line end
+        sample = data + bytes(-len(data) % 4) if is_wide else line[0]
+        self.encoding, self._settled = _codec(_detect(sample, is_wide, self.name), data), True
+        return data
+
+
+def _detect(sample: bytes, is_wide: bool, name: str) -> str:
+    from charset_normalizer import from_bytes
+
+    # A line can be too short to tell noise from text, so only a sample with zeros can be refused as noise.
+    matches = from_bytes(sample, cp_isolation=_WIDE if is_wide else _NARROW, threshold=1.0 if is_wide else 100.0)
+    fitting = [match.encoding for match in matches]  # the likeliest first
+    if is_wide and not fitting:
+        raise InputError(f"{name} is binary, or text in an unknown encoding; save it as UTF-8, or give --encoding")
+    if fitting == ["cp1252"]:
+        logger.warning("%s is not UTF-8; reading it as Windows-1252, unless --encoding names another", name)
+    return fitting[0] if is_wide or fitting == ["cp1252"] else "utf-8"
+
+
+def _codec(encoding: str, head: bytes) -> str:
+    """The codec of that name. Where Python's would add or drop a byte-order mark, the one that leaves it alone."""
+    try:
+        "".encode(encoding)
+    except LookupError as error:
+        raise InputError(f"there is no encoding {encoding!r}; name one such as utf-8 or cp1252") from error
+    name = codecs.lookup(encoding).name.removesuffix("-sig")
+    if name in ("utf-16", "utf-32"):
+        return f"{name}-be" if head.startswith((b"\0", codecs.BOM_UTF16_BE)) else f"{name}-le"
+    return name
+
+
+def _errors(encoding: str) -> str:
+    return "surrogatepass" if encoding.startswith(("utf-16", "utf-32")) else "surrogateescape"
+
+
+def encode(text: str, encoding: str) -> bytes:
+    """The bytes of decoded text, the undecodable ones included."""
+    try:
+        return text.encode(encoding, _errors(encoding))
+    except UnicodeEncodeError:
+        return text.encode(encoding, "surrogatepass")
 
 
 @dataclass(frozen=True)
 class Decoded:
+    """A whole file's text, and how it was saved."""
+
     text: str
     encoding: str
     mark: bytes  # the byte-order mark, if any
@@ -39,66 +127,40 @@ class Decoded:
         return self.mark + text.encode(self.encoding)
 
 
-def sniff(head: bytes) -> tuple[str, bytes]:
-    """The encoding and byte-order mark that a file's first bytes show."""
-    for mark, encoding in _MARKS.items():
-        if head.startswith(mark):
-            return encoding, mark
-    even, odd = head[0::2].count(0), head[1::2].count(0)
-    if max(even, odd) > len(head) / 4 and min(even, odd) <= len(head) / 50:  # English in UTF-16 is half zeros
-        return ("utf-16-le" if odd > even else "utf-16-be"), b""
-    return "utf-8", b""
-
-
-def refuse_known_binary(head: bytes, name: str) -> None:
-    for signature, description in _NOT_TEXT.items():
-        if head.startswith(signature):
-            raise InputError(f"{name} is binary: it is {description}")
-
-
-def is_mostly_utf8(data: bytes) -> bool:
-    """Whether good UTF-8 letters outnumber stray bytes. Read as Windows-1252, those letters would be garbled."""
-    text = data.decode("utf-8", "surrogateescape")
-    return len(_WIDE_CHARACTER.findall(text)) >= len(_ESCAPED_BYTE.findall(text))
-
-
-def decode(data: bytes, name: str) -> Decoded:
-    """UTF-8, UTF-16 and UTF-32 are recognised, and anything else that is text is read as Windows-1252."""
-    refuse_known_binary(data, name)
-    encoding, mark = sniff(data[:4096])
-    body = data[len(mark) :]
-    for attempt in (encoding, "cp1252") if (encoding, mark) == ("utf-8", b"") else (encoding,):
-        try:
-            text = body.decode(attempt)
-        except UnicodeDecodeError as error:
-            if attempt == "utf-8" and b"\0" not in body and (mark or is_mostly_utf8(body)):
-                line = body.count(b"\n", 0, error.start) + 1
-                raise InputError(f"{name} is UTF-8 but for a byte on line {line}; retype that character") from None
-            continue
-        if "\0" not in text:
-            return Decoded(text, attempt, mark)
-        if text.count("\0") == 1:
-            line = text.count("\n", 0, text.index("\0")) + 1
+def decode(data: bytes, name: str, encoding: str | None = None) -> Decoded:
+    """A whole file's text. One with a byte that is no character is refused, with the line."""
+    decoder = Decoder(io.BytesIO(data), name, encoding)
+    text = "".join(decoder)
+    if fault := UNREADABLE.search(text):
+        line = text.count("\n", 0, fault.start()) + 1
+        if fault[0] == "\0":
             raise InputError(f"{name} has a NUL on line {line}, as only binary files do; remove that character")
-    raise InputError(f"{name} is binary, or text in an unknown encoding; save it as UTF-8 text")
+        raise InputError(
+            f"{name} is {decoder.encoding.upper()} but for a byte on line {line}; retype that character, "
+            "or give --encoding"
+        )
+    return Decoded(text, decoder.encoding, decoder.mark)
 
 
-def read_stream(stream: BinaryIO, name: str) -> Decoded:
+def read_stream(stream: BinaryIO, name: str, encoding: str | None = None) -> Decoded:
+    """All of a stream, up to the limit on a file's size."""
     data = stream.read(LARGEST_FILE + 1)
     if len(data) > LARGEST_FILE:
         raise InputError(
             f"{name} is over the limit of {LARGEST_FILE // 10**6} MB; split it, or stream it with --lines or --column"
         )
-    return decode(data, name)
+    return decode(data, name, encoding)
 
 
 def open_file(path: Path) -> BinaryIO:
+    """The file opened for reading, or an error that a user can act on."""
     try:
         return path.open("rb")
     except OSError as error:
         raise InputError(f"cannot read {path} ({error.strerror}); check the path") from error
 
 
-def read_file(path: Path) -> Decoded:
+def read_file(path: Path, encoding: str | None = None) -> Decoded:
+    """A whole file's text."""
     with open_file(path) as file:
-        return read_stream(file, str(path))
+        return read_stream(file, str(path), encoding)

@@ -1,7 +1,7 @@
 """Applying edits, and making a new phrase sit well where the old one stood."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from idiomsmith.results import Edit, Occurrence, Rewrite
 from idiomsmith.text.inflection import indefinite_article
@@ -13,6 +13,7 @@ _SMALL_WORDS = re.compile(r"\b(?:A|An|The|And|Or|Of|To|In|On|At|For|With)\b")
 
 
 def apply(text: str, edits: Iterable[Edit]) -> str:
+    """`text` with the edits made, which must be in order."""
     pieces, at = [], 0
     for edit in edits:
         pieces += [text[at : edit.start], edit.new]
@@ -24,10 +25,20 @@ def rewrite(text: str, edits: Iterable[Edit], kept: Iterable[Occurrence] = ()) -
     """The result of making `edits`, and of mending `a` or `an` before each."""
     made: list[Edit] = []
     for edit in sorted(edits, key=lambda edit: edit.start):
-        if edit.score > 0 and (repair := _article_repair(text, edit, made[-1].end if made else 0)):
+        if not edit.is_repair and (repair := _article_repair(text, edit, made[-1].end if made else 0)):
             made.append(repair)
         made.append(edit)
     return Rewrite(text, apply(text, made), tuple(made), tuple(kept))
+
+
+def steps(edits: Iterable[Edit]) -> Iterator[list[Edit]]:
+    """Each edit after the repair of the article before it, if it has one. Both are made, or neither."""
+    step: list[Edit] = []
+    for edit in edits:
+        step.append(edit)
+        if not (edit.is_repair and edit.old.lower() in ("a", "an")):
+            yield step
+            step = []
 
 
 def _article_repair(text: str, edit: Edit, free_from: int) -> Edit | None:
@@ -38,7 +49,7 @@ def _article_repair(text: str, edit: Edit, free_from: int) -> Edit | None:
         return None  # a name, as in `plan A`
     if found[1][0] == "A":
         article = article.upper() if edit.new.isupper() else article.capitalize()
-    return Edit(*found.span(1), found[1], article, None, 0.0)
+    return Edit.repair(*found.span(1), found[1], article)
 
 
 def starts_sentence(text: str, at: int) -> bool:

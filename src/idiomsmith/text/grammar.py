@@ -27,6 +27,7 @@ PREPOSITIONS = _union("prepositions")
 ADVERBS = _union("adverbs")
 INTENSIFIERS = _union("intensifiers")
 DEGREES, TIMES = _union("degrees"), _union("times")
+BEFORE_BARE_INFINITIVE = _union("modals", "before_bare_infinitive")
 RUDE_VERBS = _union("rude")
 # In the same order of persons, so that one maps to another by position.
 POSSESSIVES, OBJECTS, REFLEXIVES = _CLASSES["possessives"], _CLASSES["objects"], _CLASSES["reflexives"]

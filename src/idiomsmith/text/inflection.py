@@ -19,18 +19,6 @@ _BE: dict[Form, tuple[str, ...]] = {
     "ing": ("being",),
     "s": ("is",),
 }
-_BARE_INFINITIVE = grammar.MODALS | {
-    "let",
-    "lets",
-    "make",
-    "makes",
-    "made",
-    "help",
-    "helps",
-    "helped",
-    "better",
-    "that",
-}
 _CORRECTIONS = Path(__file__).with_name("corrections.csv")  # rows that the table lacks, or has wrong
 
 
@@ -88,17 +76,16 @@ def conjugate(lemma: str) -> dict[Form, tuple[str, ...]]:
     return {form: tuple(prefix + hyphen + word for word in words) for form, words in zip(FORMS, spellings, strict=True)}
 
 
-def inflect(phrase: Sequence[str], form: Form) -> tuple[str, ...]:
-    """A phrase's first word in that form: one spelling, except where person or number decides (`was`, `were`)."""
-    lemma = phrase[0]
-    if lemma == "be":
-        return _BE[form]
-    if lemma == "lie":  # two verbs: `lay low`, but `lied to her`
-        rests = len(phrase) > 1 and phrase[1] not in ("to", "about", "shamelessly", "openly", "blatantly")
-        return {"past": ("lay" if rests else "lied",), "participle": ("lain" if rests else "lied",)}.get(
-            form, conjugate(lemma)[form][:1]
-        )
-    return conjugate(lemma)[form][:1]
+def inflect(lemma: str, form: Form) -> tuple[str, ...]:
+    """A verb in that form: one spelling, except where person or number decides (`was`, `were`)."""
+    return _BE[form] if lemma == "be" else conjugate(lemma)[form][:1]
+
+
+def inflect_phrase(phrase: Sequence[str], form: Form) -> tuple[str, ...]:
+    """A phrase's first word in that form. `lie` is two verbs, and only the one that rests takes a place: `lay low`."""
+    lemma, following = phrase[0], "".join(phrase[1:2])
+    tells_lies = lemma == "lie" and following in ("", "to", "about")
+    return ("lied",) if tells_lies and form in ("past", "participle") else inflect(lemma, form)
 
 
 def verb_spellings(lemma: str) -> frozenset[str]:
@@ -180,7 +167,7 @@ def agrees(verb: str, before: Sequence[str]) -> bool:
         "they": ("are", "were"),
     }
     if verb == "be" and last.isalpha() and last not in grammar.FUNCTION_WORDS | {"please"}:  # `the goods be sold`
-        return any(word in _BARE_INFINITIVE for word in before)
+        return any(word in grammar.BEFORE_BARE_INFINITIVE for word in before)
     return verb in by_subject[last] if last in by_subject else verb != "am" or "i" in before
 
 

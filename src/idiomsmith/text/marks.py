@@ -10,7 +10,7 @@ BLANK = r"\[MASK\]|<mask>|_{3,}"
 PHRASE = r"\[\[(?P<phrase>[^\[\]]{0,500})\]\]"
 VERB = r"<V>(?P<verb>[^<>]{0,500})</?V>"
 _STRAY = {PHRASE: r"\[\[|\]\]", VERB: r"</?V>"}
-_ANY = re.compile(f"{BLANK}|{PHRASE}|{VERB}", re.IGNORECASE)
+ANY = re.compile(f"{BLANK}|{PHRASE}|{VERB}", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Mark:
     def context(self, text: str) -> Context:
         """The marked words among their neighbours, with the other marks taken out."""
         around = Context.around(text, self.start, self.end)
-        left, right = (_ANY.sub(lambda mark: _inner(mark) or "...", side) for side in (around.left, around.right))
+        left, right = (ANY.sub(lambda mark: _inner(mark) or "...", side) for side in (around.left, around.right))
         return Context(left, self.inner, right)
 
 

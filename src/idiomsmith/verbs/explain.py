@@ -1,16 +1,19 @@
-"""`explain`: every sense of a headword, or the sense that each idiom of a sentence has there."""
+"""`explain`: looking up a headword or a meaning. The idioms of a sentence are `find`'s."""
 
 import difflib
 import re
 
-from idiomsmith.lexicon.entries import Entry
+import numpy as np
+
+from idiomsmith.lexicon.entries import Entry, Sense
 from idiomsmith.lexicon.lexicon import key
 from idiomsmith.lexicon.wordings import templates
+from idiomsmith.models.calibration import Features
 from idiomsmith.results import Findings, Suggestion
 from idiomsmith.text import grammar
 from idiomsmith.text.context import Context
 from idiomsmith.text.tokens import words
-from idiomsmith.verbs.find import find, occurrence
+from idiomsmith.verbs.find import occurrence
 from idiomsmith.verbs.resources import Resources
 
 _LONGEST_QUERY = 120  # characters; anything longer is a sentence
@@ -18,32 +21,41 @@ _NEAR = 0.72
 _CITATION_WORDS = grammar.ARTICLES | {"to", "be", "not", "someone", "something"}
 
 
-def explain(resources: Resources, text: str, literal_too: bool, level: str, min_score: float, top: int) -> Findings:
-    is_short = len(text) <= _LONGEST_QUERY
-    if is_short and (entry := _cited(resources, text)):
+def look_up(resources: Resources, text: str, top: int) -> Findings | None:
+    """Every sense of a headword, or the entries near to an unknown one. None for a sentence that has an idiom."""
+    if len(text) > _LONGEST_QUERY:
+        return None
+    if entry := _cited(resources, text):
         start, end = len(text) - len(text.lstrip()), len(text.rstrip())
         return Findings(text, tuple(occurrence(text, start, end, entry, sense, 1.0) for sense in entry.senses))
-    found = find(resources, text, literal_too, level, min_score)
-    if is_short and not found.idioms and not resources.lexicon.matcher.find(text):
-        return Findings(text, suggestions=_near(resources, text, top))
-    return found
+    return None if resources.lexicon.matcher.find(text) else Findings(text, suggestions=_near(resources, text, top))
 
 
-def by_meaning(resources: Resources, text: str, top: int) -> Findings:
+def by_meaning(resources: Resources, text: str, top: int) -> tuple[Suggestion, ...]:
     """The idioms whose senses are nearest to a meaning."""
-    index = resources.index
+    index, weights, wanted = resources.index, resources.models.weights("explain"), text.strip().lower()
     similarities = index.vectors @ resources.models.retriever().phrase_vector(Context("", text, ""))
-    wanted = text.strip().lower()
-    similarities += [
-        0.2 * (wanted in sense.substitutes) + 0.04 * (entry.frequency == "common") for entry, sense in index.senses
-    ]
+    scores = np.array(
+        [
+            weights.total("meaning", _meaning_features(entry, sense, similarity, wanted))
+            for (entry, sense), similarity in zip(index.senses, similarities.tolist(), strict=True)
+        ]
+    )
     found: dict[str, Suggestion] = {}
-    for row in (-similarities).argsort():
+    for row in (-scores).argsort():
         entry, sense = index.senses[row]
         if entry.suggestible and len(found) < top:
-            score = round(min(1.0, max(0.0, float(similarities[row]))), 3)
+            score = round(min(1.0, max(0.0, float(scores[row]))), 3)
             found.setdefault(entry.headword, Suggestion(entry.headword, sense.definition, score))
-    return Findings(text, suggestions=tuple(found.values()))
+    return tuple(found.values())
+
+
+def _meaning_features(entry: Entry, sense: Sense, similarity: float, wanted: str) -> Features:
+    return {
+        "similarity": similarity,
+        "substitute": float(wanted in sense.substitutes),
+        "common": float(entry.frequency == "common"),
+    }
 
 
 def _cited(resources: Resources, text: str) -> Entry | None:

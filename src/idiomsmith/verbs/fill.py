@@ -1,6 +1,7 @@
 """`fill`: a search over every wording of every idiom that may be suggested, steered by the generator's guide."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,58 +18,69 @@ from idiomsmith.text.context import Context
 from idiomsmith.text.edits import rewrite
 from idiomsmith.text.marks import BLANK, find_marks
 from idiomsmith.text.tokens import words
-from idiomsmith.verbs.ranking import Candidate, Options, accept, log_softmax, make_edit, sigmoid
+from idiomsmith.verbs.options import RewriteOptions
+from idiomsmith.verbs.ranking import RANK, SCORE, Candidate, Proposal, accepted, log_softmax, sigmoid
 from idiomsmith.verbs.resources import Resources
 
-MIN_SCORE = 0.0  # a blank is a request, so it is always filled
+MARKS = (BLANK,)
 _BEAM = 10
-_GUIDE = 1.5  # the weight of the guide's log-probability of the idiom beside the generator's of the wording
-_OWN_RANK = 5  # the guide never saw a user's idiom and would bury it, so it ties with the guide's fifth choice
 
 
 @dataclass(frozen=True)
 class _Stock:
     owners: dict[str, Entry]  # by wording
     choices: Choices
+    places: dict[str, int]  # of each wording among the choices
     guide: Guide
     rows: np.ndarray  # for each of the choices, its entry's place among the guide's answers
     compounds: np.ndarray  # and whether it needs a noun after it
     own: np.ndarray  # the places of the user's entries that the guide does not know
 
 
-def fill(resources: Resources, text: str, options: Options) -> Rewrite:
-    blanks = find_marks(text, BLANK)
+def fill(resources: Resources, text: str, options: RewriteOptions) -> Rewrite:
+    """One passage with an idiom in each blank."""
+    weights = resources.models.weights("fill")
+    return rewrite(text, accepted(text, propose(resources, text, options), options, weights, one_per_idiom=True))
+
+
+def propose(resources: Resources, text: str, options: RewriteOptions) -> Iterator[Proposal]:
+    """The candidates for each blank. A score is the chance that the writer chose these very words."""
+    blanks = find_marks(text, *MARKS)
     if not blanks:
         raise InputError("the text has no blank to fill; put [MASK], <mask> or ___ where the idiom should go")
-    edits = []
+    stock, weights = resources.derived("fill", lambda: _stock(resources)), resources.models.weights("fill")
     for blank in blanks:
-        candidates = _candidates(resources, blank.context(text), max(_BEAM, 2 * options.top))
-        edits.append(accept(make_edit(text, blank, candidates, options.top, one_per_idiom=True), options))
-    return rewrite(text, filter(None, edits))
+        found = _search(resources, stock, blank.context(text), max(_BEAM, 2 * options.top))
+        if len(stock.guide.known):
+            yield Proposal(blank, [(it, sigmoid(weights.total(SCORE, it.features[SCORE]))) for it in found])
+        else:
+            yield Proposal(blank, [(it, math.exp(it.features[RANK]["fit"])) for it in found])
 
 
-def _candidates(resources: Resources, context: Context, width: int) -> list[Candidate]:
-    stock = resources.derived("fill", lambda: _stock(resources))
+def _search(resources: Resources, stock: _Stock, context: Context, width: int) -> list[Candidate]:
+    weights = resources.models.weights("fill")
+    pull = weights.total(RANK, {"guide": 1}) / weights.total(RANK, {"fit": 1})
     following = "".join(words(context.right[:80])[:1])
     noun_follows = following.isalnum() and following not in grammar.FUNCTION_WORDS
-    weight, trust = (_GUIDE, _trust) if len(stock.guide.known) else (0.0, math.exp)
+    guided = np.zeros(len(stock.rows))  # the guide's log-probability of each choice's idiom
 
     def steer(state: np.ndarray) -> np.ndarray:
-        chances = log_softmax(stock.guide.logits(state))
-        chances[stock.own] = np.sort(chances)[-_OWN_RANK:][0]
-        bonuses = weight * chances[stock.rows]
-        return bonuses if noun_follows else np.where(stock.compounds, -np.inf, bonuses)
+        if len(stock.guide.known):
+            chances = log_softmax(stock.guide.logits(state))
+            # The guide never saw a user's idiom and would bury it, so it ties with one of the guide's first choices.
+            chances[stock.own] = np.sort(chances)[-int(weights.setting("own_rank")) :][0]
+            guided[:] = chances[stock.rows]
+        return pull * guided if noun_follows else np.where(stock.compounds, -np.inf, pull * guided)
 
-    found = resources.models.generator("fill").search(prompts.fill(context), stock.choices, width, steer=steer)
-    return [
-        Candidate(phrase, stock.owners[phrase].headword, trust(rank), stock.owners[phrase].senses[0].definition)
-        for phrase, rank in found
-    ]
-
-
-def _trust(rank: float) -> float:
-    """The chance that the writer chose these very words: a logistic regression on dev blanks."""
-    return sigmoid(1.48 + 0.42 * rank)
+    candidates = []
+    for phrase, total in resources.models.generator("fill").search(
+        prompts.fill(context), stock.choices, width, steer=steer
+    ):
+        entry, guide = stock.owners[phrase], float(guided[stock.places[phrase]])
+        rank = {"fit": total - pull * guide, "guide": guide}
+        features = {RANK: rank, SCORE: {"bias": 1.0, **rank}}
+        candidates.append(Candidate(phrase, features, entry.headword, entry.senses[0].definition))
+    return candidates
 
 
 def _stock(resources: Resources) -> _Stock:
@@ -86,10 +98,11 @@ def _stock(resources: Resources) -> _Stock:
     owners |= compounds
     generator, places = resources.models.generator("fill"), {entry: at for at, entry in enumerate(entries)}
     choices = generator.choices(owners)
-    guide = generator.guide("fill", [entry.headword for entry in entries])
+    guide = generator.guide("fill", [entry.names for entry in entries])
     return _Stock(
         owners,
         choices,
+        {phrase: at for at, phrase in enumerate(choices.listed)},
         guide,
         np.array([places[owners[phrase]] for phrase in choices.listed], np.intp),
         np.array([phrase in compounds for phrase in choices.listed], bool),

@@ -1,6 +1,7 @@
 """`idiomize`: the retriever picks a phrase and the idioms near it in meaning, and the generator fits them in."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,25 +9,30 @@ import numpy as np
 from idiomsmith.lexicon.entries import Entry, Sense
 from idiomsmith.lexicon.insertion import Insertion, insertions
 from idiomsmith.models import prompts
+from idiomsmith.models.calibration import Features
 from idiomsmith.models.readings import TEMPERATURE
-from idiomsmith.results import Edit, Rewrite
+from idiomsmith.results import Rewrite
 from idiomsmith.text.edits import rewrite
 from idiomsmith.text.marks import PHRASE, find_marks
 from idiomsmith.text.sentences import word_runs
+from idiomsmith.verbs.options import RewriteOptions
 from idiomsmith.verbs.phrases import Phrase, likely_phrases, marked_phrase
-from idiomsmith.verbs.ranking import Candidate, Options, accept, log_softmax, make_edit, runner_up, sigmoid, unmark
+from idiomsmith.verbs.ranking import (
+    RANK,
+    SCORE,
+    Candidate,
+    Proposal,
+    accepted,
+    best_of,
+    log_softmax,
+    scored_from_best,
+    sigmoid,
+)
 from idiomsmith.verbs.resources import Resources
 
-MIN_SCORE, MIN_SCORE_MARKED = 0.55, 0.25
+MARKS = (PHRASE,)
 _FEWEST_IDIOMS = 5  # that go on to the generator
-_FREQUENCY = {"common": 0.0, "occasional": -0.4, "rare": -1.2}  # nats
-_LISTED = 1.5  # nats for a phrase that the lexicon lists as the sense's substitute
-_DOUBTFUL = 1.5  # nats against a wording that may not fit
-_USAGE = 1.0  # the weight of how often training used the idiom
-_SHARED = 1.4  # the weight against each sense of an idiom that has several
-_PROTOTYPE = 1.5  # the weight of a sense's uses in training beside its description
-_PLACE = 0.5  # the weight of the retriever's choice of phrase
-_FIT = 0.1  # the generator's weight beside the retriever's; more favours short idioms over apt ones
+_NO_WORDING = Insertion("", listed=False, doubtful=True)
 
 
 @dataclass(frozen=True)
@@ -38,37 +44,49 @@ class _Offer:
     prior: float  # the sense's log-probability among all
 
 
-def idiomize(resources: Resources, text: str, options: Options) -> Rewrite:
-    """Each marked phrase is replaced. With no marks, each sentence gets one edit at the most."""
-    edits: list[Edit | None] = []
-    marks = find_marks(text, PHRASE)
+def idiomize(resources: Resources, text: str, options: RewriteOptions) -> Rewrite:
+    """One passage with idioms in place of plain phrases."""
+    weights = resources.models.weights("idiomize")
+    return rewrite(text, accepted(text, propose(resources, text, options), options, weights, one_per_idiom=True))
+
+
+def propose(resources: Resources, text: str, options: RewriteOptions) -> Iterator[Proposal]:
+    """The candidates for each marked phrase. With no marks, for one phrase of each sentence at the most."""
+    marks = find_marks(text, *MARKS)
     for mark in marks:
-        edit = _propose(resources, text, [marked_phrase(resources, text, mark)], options.top)
-        edits.append(accept(edit, options, marked=True) or unmark(text, mark))
+        yield _proposal(resources, [marked_phrase(resources, text, mark)], options.top, "min_score_marked")
     for run in () if marks else word_runs(text):
         if phrases := likely_phrases(resources, text, run, spare_idioms=not options.always):
-            edits.append(accept(_propose(resources, text, phrases, options.top), options))
-    return rewrite(text, filter(None, edits))
+            yield _proposal(resources, phrases, options.top, "min_score")
 
 
-def _propose(resources: Resources, text: str, phrases: list[Phrase], top: int) -> Edit | None:
+def _proposal(resources: Resources, phrases: list[Phrase], top: int, threshold: str) -> Proposal:
     phrase, priors = _choose(resources, phrases)
     offers = _offers(resources, phrase, priors, max(_FEWEST_IDIOMS, top))
     if not offers:
-        return None
-    fits = resources.models.generator("idiomize").score(
-        prompts.idiomize(phrase.context), [offer.insertion.phrase for offer in offers]
-    )
-    ranks = [offer.prior + _merit(offer.insertion) + _FIT * fit for offer, fit in zip(offers, fits, strict=True)]
-    best = int(np.argmax(ranks))
-    trust = _trust(offers[best], fits[best], phrase)
-    candidates = [
-        Candidate(
-            offer.insertion.phrase, offer.entry.headword, runner_up(trust, rank, ranks[best]), offer.sense.definition
-        )
-        for offer, rank in zip(offers, ranks, strict=True)
-    ]
-    return make_edit(text, phrase.place, candidates, top, one_per_idiom=True)
+        return Proposal(phrase.place, [], threshold)
+    wordings = [offer.insertion.phrase for offer in offers]
+    fits = resources.models.generator("idiomize").score(prompts.idiomize(phrase.context), wordings)
+    candidates = [_candidate(offer, fit, phrase) for offer, fit in zip(offers, fits, strict=True)]
+    weights = resources.models.weights("idiomize")
+    score = sigmoid(weights.total(SCORE, best_of(candidates, weights).features[SCORE]))
+    return Proposal(phrase.place, scored_from_best(candidates, score, weights), threshold)
+
+
+def _candidate(offer: _Offer, fit: float, phrase: Phrase) -> Candidate:
+    rank = {"prior": offer.prior, "fit": fit, **_wording_features(offer.insertion)}
+    score = {
+        "bias": 1.0,
+        **rank,
+        "similarity": offer.similarity,
+        "place": phrase.score,
+        "own_listed": float(offer.entry.own and offer.insertion.listed),  # the user vouches for it
+    }
+    return Candidate(offer.insertion.phrase, {RANK: rank, SCORE: score}, offer.entry.headword, offer.sense.definition)
+
+
+def _wording_features(insertion: Insertion) -> Features:
+    return {"listed": float(insertion.listed), "doubtful": float(insertion.doubtful)}
 
 
 def _choose(resources: Resources, phrases: list[Phrase]) -> tuple[Phrase, np.ndarray]:
@@ -76,18 +94,16 @@ def _choose(resources: Resources, phrases: list[Phrase]) -> tuple[Phrase, np.nda
 
     Where a phrase begins and ends is less sure than what it means, so the phrases that overlap it vote too.
     """
+    weights = resources.models.weights("idiomize")
     vectors, biases = resources.derived("idiomize", lambda: _senses(resources))
     joint = np.stack([phrase.vector for phrase in phrases]) @ vectors.T / TEMPERATURE + biases  # [phrases, senses]
-    joint += _PLACE * np.array([[phrase.score] for phrase in phrases])
+    joint += weights.setting("place") * np.array([[phrase.score] for phrase in phrases])
     row = int(np.logaddexp.reduce(joint).argmax())
     entry, sense = resources.index.senses[row]
-    merits = [max(map(_merit, insertions(entry, sense, phrase.context)), default=-_DOUBTFUL) for phrase in phrases]
+    wordings = [list(insertions(entry, sense, phrase.context)) or [_NO_WORDING] for phrase in phrases]
+    merits = [max(weights.total("wording", _wording_features(it)) for it in found) for found in wordings]
     best = phrases[int(np.argmax(joint[:, row] + merits))]
     return best, log_softmax(np.logaddexp.reduce(joint[[phrase.overlaps(best) for phrase in phrases]]))
-
-
-def _merit(insertion: Insertion) -> float:
-    return _LISTED * insertion.listed - _DOUBTFUL * insertion.doubtful
 
 
 def _offers(resources: Resources, phrase: Phrase, priors: np.ndarray, count: int) -> list[_Offer]:
@@ -106,23 +122,16 @@ def _offers(resources: Resources, phrase: Phrase, priors: np.ndarray, count: int
     return offers
 
 
-def _trust(offer: _Offer, fit: float, phrase: Phrase) -> float:
-    """The chance that the edit is right: a logistic regression on model-labelled dev edits."""
-    meaning = 3.88 * offer.similarity + 0.68 * offer.prior + 0.78 * offer.insertion.listed
-    meaning += _LISTED * (offer.entry.own and offer.insertion.listed)  # the user vouches for it
-    return sigmoid(0.33 + meaning + 0.2 * fit + 0.21 * phrase.score - 0.99 * offer.insertion.doubtful)
-
-
 def _senses(resources: Resources) -> tuple[np.ndarray, np.ndarray]:
     """Each sense's vector and log prior. A user's own entry counts as much as the most used one."""
-    index, retriever = resources.index, resources.models.retriever()
-    usage = retriever.usage()
-    most = max(usage.values(), default=1)
+    index, weights = resources.index, resources.models.weights("idiomize")
+    prototypes = resources.models.retriever().prototypes
     vectors, biases = index.vectors.copy(), np.full(len(index.senses), -np.inf)
     for row, (entry, sense) in enumerate(index.senses):
-        if (prototype := retriever.prototype("plain", entry.headword, sense.definition)) is not None:
-            vectors[row] += _PROTOTYPE * prototype
+        if (prototype := prototypes.vector("plain", sense.id)) is not None:
+            vectors[row] += weights.setting("prototype") * prototype
         if entry.suggestible:
-            count = most if entry.own else usage.get(entry.headword, 1)
-            biases[row] = _FREQUENCY[entry.frequency] + _USAGE * math.log(count) - _SHARED * math.log(len(entry.senses))
+            uses = prototypes.most_uses if entry.own else max(1, prototypes.uses(entry.names))
+            features = {entry.frequency: 1.0, "log_uses": math.log(uses), "log_senses": math.log(len(entry.senses))}
+            biases[row] = weights.total("popularity", features)
     return vectors / np.linalg.norm(vectors, axis=1, keepdims=True), biases

@@ -3,7 +3,7 @@
 import heapq
 import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
@@ -11,8 +11,9 @@ import numpy as np
 
 from idiomsmith.lexicon.metaphors import metaphors_for
 from idiomsmith.models import prompts
+from idiomsmith.models.calibration import Features, Weights
 from idiomsmith.models.readings import ABOUT_VERB, VERB
-from idiomsmith.results import Edit, Rewrite
+from idiomsmith.results import Rewrite
 from idiomsmith.text import grammar, marks
 from idiomsmith.text.context import Context
 from idiomsmith.text.edits import rewrite
@@ -21,14 +22,22 @@ from idiomsmith.text.inflection import FORMS, Form, inflect, known_verbs, narrow
 from idiomsmith.text.marks import Mark, find_marks
 from idiomsmith.text.sentences import Span, word_runs
 from idiomsmith.text.tokens import words
-from idiomsmith.verbs.ranking import Candidate, Options, accept, log_softmax, make_edit, runner_up, sigmoid, unmark
+from idiomsmith.verbs.options import RewriteOptions
+from idiomsmith.verbs.ranking import (
+    RANK,
+    Candidate,
+    Proposal,
+    accepted,
+    best_of,
+    log_softmax,
+    scored_from_best,
+    sigmoid,
+)
 from idiomsmith.verbs.resources import Resources
 
-MIN_SCORE, MIN_SCORE_MARKED = 0.5, 0.25
-_LISTED, _UNLISTED = 6, 4  # verbs from the lexicon, and from the generator
-_SURE = 0.68  # a listed verb that scores this much wins outright
-_FIGURATIVE = 0.2  # MERMAID's λ: the weight of log P(metaphorical) beside the generator's score
-_SUPPORT = 4.0  # nats for a listed verb that is certainly right
+MARKS = (marks.VERB, marks.PHRASE, marks.BLANK)
+LISTED, UNLISTED = "listed", "unlisted"  # the scorers of verbs from the lexicon, and from the generator
+_MOST_LISTED, _MOST_UNLISTED = 6, 4
 
 
 @dataclass(frozen=True)
@@ -36,37 +45,44 @@ class _Verb:
     word: str
     fit: float  # the generator's log-probability
     figurative: float  # the detector's probability
-    support: float | None = None  # how like the sentence the lexicon's examples of it are, if it has any
+    likeness: Features | None = None  # how like the sentence the lexicon's examples of it are, if it has any
     guided: float | None = None  # the guide's log-probability, if it was asked
 
     @property
-    def listed(self) -> bool:
-        return self.support is not None
+    def scorer(self) -> str:
+        return LISTED if self.likeness else UNLISTED
 
     @property
-    def trust(self) -> float:
-        """The chance that it is right: logistic regressions on model-labelled dev edits."""
-        if self.support is None:
-            return sigmoid(-1.28 + 0.53 * self.fit + 1.49 * self.figurative)
-        return sigmoid(-3.73 + self.support + 0.21 * self.fit + 1.2 * self.figurative)
+    def features(self) -> Features:
+        return {"bias": 1.0, "fit": self.fit, "figurative": self.figurative, **(self.likeness or {})}
 
-    @property
-    def rank(self) -> float:
-        fit = self.fit if self.guided is None else (self.fit + self.guided) / 2
-        return fit + _FIGURATIVE * math.log(self.figurative + 1e-9) + _SUPPORT * self.listed * self.trust
+    def score(self, weights: Weights) -> float:
+        return sigmoid(weights.total(self.scorer, self.features))
+
+    def candidate(self, weights: Weights) -> Candidate:
+        rank = {
+            "fit": self.fit if self.guided is None else (self.fit + self.guided) / 2,
+            "log_figurative": math.log(self.figurative + 1e-9),  # its weight is MERMAID's λ
+            "listed_score": self.score(weights) if self.likeness else 0.0,
+        }
+        return Candidate(self.word, {RANK: rank, self.scorer: self.features})
 
 
-def metaphor(resources: Resources, text: str, options: Options) -> Rewrite:
-    """Each marked verb is replaced. With no marks, the main verb of each sentence is."""
-    edits: list[Edit | None] = []
-    marked = find_marks(text, marks.VERB, marks.PHRASE, marks.BLANK)
+def metaphor(resources: Resources, text: str, options: RewriteOptions) -> Rewrite:
+    """One passage with metaphorical verbs in place of literal ones."""
+    weights = resources.models.weights("metaphor")
+    return rewrite(text, accepted(text, propose(resources, text, options), options, weights))
+
+
+def propose(resources: Resources, text: str, options: RewriteOptions) -> Iterator[Proposal]:
+    """The candidates for each marked verb. With no marks, for the main verb of each sentence."""
+    marked = find_marks(text, *MARKS)
     for mark in marked:
-        asked = options if mark.inner else replace(options, min_score_marked=options.min_score_blank)
-        edits.append(accept(_propose(resources, text, mark, options.top), asked, marked=True) or unmark(text, mark))
+        threshold = "min_score_marked" if mark.inner else "min_score_blank"
+        yield Proposal(mark, _scored(resources, text, mark, options.top), threshold)
     for run in () if marked else word_runs(text):
         if place := _choose_verb(resources, text, run):
-            edits.append(accept(_propose(resources, text, place, options.top), options))
-    return rewrite(text, filter(None, edits))
+            yield Proposal(place, _scored(resources, text, place, options.top))
 
 
 def _choose_verb(resources: Resources, text: str, run: list[Span]) -> Mark | None:
@@ -81,22 +97,22 @@ def _choose_verb(resources: Resources, text: str, run: list[Span]) -> Mark | Non
         return None
     scores = resources.models.retriever("metaphor").tag(pieces).scores[:, VERB]
     best = max(verbs, key=lambda at: scores[at])
-    return Mark(*run[best], pieces[best]) if scores[best] > math.log(0.1) else None
+    is_likely = math.exp(scores[best]) > resources.models.weights("metaphor").setting("least_verb")
+    return Mark(*run[best], pieces[best]) if is_likely else None
 
 
-def _propose(resources: Resources, text: str, place: Mark, top: int) -> Edit | None:
-    context = place.context(text)
+def _scored(resources: Resources, text: str, place: Mark, top: int) -> list[tuple[Candidate, float]]:
+    context, weights = place.context(text), resources.models.weights("metaphor")
     literal = next(iter(words(place.inner)), "")
     forms = narrow(verb_forms(literal) or FORMS, words(context.left))
-    verbs = _listed(resources, context, literal, forms, max(_LISTED, top))
-    sure = any(verb.trust >= _SURE for verb in verbs)
+    verbs = _listed(resources, context, literal, forms, max(_MOST_LISTED, top))
+    sure = any(verb.score(weights) >= weights.setting("sure") for verb in verbs)  # then the ranks have no say
     if not sure or len(verbs) < top:
-        verbs = _with_unlisted(resources, context, literal, forms, max(_UNLISTED, top), verbs)
+        verbs = _with_unlisted(resources, context, literal, forms, max(_MOST_UNLISTED, top), verbs)
+    candidates, scores = [verb.candidate(weights) for verb in verbs], [verb.score(weights) for verb in verbs]
     if sure or not verbs:
-        return make_edit(text, place, [Candidate(verb.word, None, verb.trust) for verb in verbs], top)
-    best = max(verbs, key=lambda verb: verb.rank)
-    candidates = [Candidate(verb.word, None, runner_up(best.trust, verb.rank, best.rank)) for verb in verbs]
-    return make_edit(text, place, candidates, top)
+        return list(zip(candidates, scores, strict=True))
+    return scored_from_best(candidates, scores[candidates.index(best_of(candidates, weights))], weights)
 
 
 def _listed(resources: Resources, context: Context, literal: str, forms: tuple[Form, ...], count: int) -> list[_Verb]:
@@ -104,17 +120,22 @@ def _listed(resources: Resources, context: Context, literal: str, forms: tuple[F
     if not (known := metaphors_for(literal)):
         return []
     retriever = resources.models.retriever("metaphor")
+    weigh = partial(resources.models.weights("metaphor").total, LISTED)
     vector, follows = retriever.phrase_vector(context), frame(context)
-    likenesses = defaultdict(list)
+    examples = defaultdict(list)
     for it in known:
         example = resources.derived(it.example, partial(retriever.phrase_vector, it.example))
         for word in it.spellings(forms):
-            likenesses[word].append(4.3 * float(example @ vector) + 0.68 * (frame(it.example) == follows))
-    support = {word: max(found) + 0.53 * math.log(len(found)) for word, found in likenesses.items()}
-    chosen = heapq.nlargest(count, support, key=support.__getitem__)
+            examples[word].append(
+                {"similarity": float(example @ vector), "same_frame": float(frame(it.example) == follows)}
+            )
+    likeness = {
+        word: max(found, key=weigh) | {"log_examples": math.log(len(found))} for word, found in examples.items()
+    }
+    chosen = heapq.nlargest(count, likeness, key=lambda word: weigh(likeness[word]))
     fits = resources.models.generator("metaphor").score(prompts.metaphor(context), chosen)
     return [
-        _Verb(word, fit, _figurative(resources, context, word), support[word])
+        _Verb(word, fit, _figurative(resources, context, word), likeness[word])
         for word, fit in zip(chosen, fits, strict=True)
     ]
 
@@ -124,7 +145,7 @@ def _with_unlisted(
 ) -> list[_Verb]:
     """The guide names the likeliest verbs for the generator to score. A generator that has none searches for them."""
     generator, prompt = resources.models.generator("metaphor"), prompts.metaphor(context)
-    guide = resources.derived("metaphor", lambda: generator.guide("metaphor", list(_lemmas())))
+    guide = resources.derived("metaphor", lambda: generator.guide("metaphor", [[it] for it in _lemmas()]))
     same_verb, taken = set(verb_lemmas(literal)), {verb.word for verb in listed}
 
     def is_new(word: str) -> bool:
@@ -159,4 +180,4 @@ def _lemmas() -> dict[str, int]:
 
 
 def _spellings(lemmas: Iterable[str], forms: tuple[Form, ...]) -> list[str]:
-    return list(dict.fromkeys(word for lemma in lemmas for form in forms for word in inflect([lemma, "down"], form)))
+    return list(dict.fromkeys(word for lemma in lemmas for form in forms for word in inflect(lemma, form)))

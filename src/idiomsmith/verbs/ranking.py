@@ -1,80 +1,98 @@
 """Turning scored candidates into an edit."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from idiomsmith.models.calibration import Features, Weights
 from idiomsmith.results import Alternative, Edit
 from idiomsmith.text.edits import match_style
 from idiomsmith.text.marks import Mark
+from idiomsmith.verbs.options import RewriteOptions
 
+RANK, SCORE = "rank", "score"  # the usual scorers: which candidate is best, and the log-odds that it is right
 _LEAST_SCORE = 0.001  # 0 is reserved for repairs
 
 
 @dataclass(frozen=True)
-class Options:
-    top: int  # candidates to report, the chosen one included
-    min_score: float
-    always: bool
-    min_score_marked: float = 0.0  # for words that the user chose, who would rather see an attempt
-    min_score_blank: float = 0.0
-
-
-@dataclass(frozen=True)
 class Candidate:
+    """Words that could go in a place."""
+
     phrase: str
-    idiom: str | None
-    score: float
+    features: Mapping[str, Features]  # by scorer; `models calibrate` fits a weight to each name
+    idiom: str | None = None
     definition: str | None = None
 
 
+@dataclass(frozen=True)
+class Proposal:
+    """A place in a text, and its candidates with their scores."""
+
+    place: Mark
+    scored: Sequence[tuple[Candidate, float]]
+    threshold: str = "min_score"  # the setting that holds the least score for such a place
+
+    def edit(self, text: str, top: int, one_per_idiom: bool = False) -> Edit | None:
+        """The best candidate, with the runners-up. None if no candidate differs from what stands there."""
+        place = self.place
+        ranked = sorted(
+            (it for it in self.scored if it[0].phrase.lower() != place.inner.lower()), key=lambda it: -it[1]
+        )
+        offered: dict[str, Alternative] = {}
+        for candidate, score in ranked:
+            new = self.styled(text, candidate)
+            key = candidate.idiom if one_per_idiom and candidate.idiom else new
+            offered.setdefault(key, Alternative(new, candidate.idiom, max(_LEAST_SCORE, round(score, 3))))
+        if not offered:
+            return None
+        best, *others = offered.values()
+        old, definition = text[place.start : place.end], ranked[0][0].definition
+        return Edit(place.start, place.end, old, best.new, best.idiom, best.score, tuple(others[: top - 1]), definition)
+
+    def styled(self, text: str, candidate: Candidate) -> str:
+        """A candidate with the capitals and apostrophes of its place."""
+        return match_style(candidate.phrase, self.place.inner, text, self.place.start)
+
+
 def sigmoid(x: float) -> float:
+    """The probability that has these log-odds."""
     return 0.5 * (1 + math.tanh(x / 2))
 
 
 def log_softmax(logits: Sequence[float] | np.ndarray) -> np.ndarray:
+    """Log-probabilities that sum to one."""
     values = np.asarray(logits, np.float64)
     return values - np.logaddexp.reduce(values)
 
 
-def runner_up(trust: float, rank: float, best_rank: float) -> float:
-    """A candidate's score, given that of the best. Ranks are in nats, and a rival is seldom wrong for being second."""
-    return trust * math.exp((rank - best_rank) / 4)
+def best_of(candidates: Iterable[Candidate], weights: Weights) -> Candidate:
+    """The candidate of highest rank."""
+    return max(candidates, key=lambda it: weights.total(RANK, it.features[RANK]))
 
 
-def make_edit(
-    text: str, place: Mark, candidates: Sequence[Candidate], top: int, one_per_idiom: bool = False
-) -> Edit | None:
-    """The best candidate for `place`, with the runners-up. None if no candidate differs from what stands there."""
-    offered: dict[str, Alternative] = {}
-    ranked = sorted((it for it in candidates if it.phrase.lower() != place.inner.lower()), key=lambda it: -it.score)
-    for candidate in ranked:
-        new = match_style(candidate.phrase, place.inner, text, place.start)
-        key = candidate.idiom if one_per_idiom and candidate.idiom else new
-        offered.setdefault(key, Alternative(new, candidate.idiom, max(_LEAST_SCORE, round(candidate.score, 3))))
-    if not offered:
-        return None
-    best, *others = offered.values()
-    return Edit(
-        place.start,
-        place.end,
-        text[place.start : place.end],
-        best.new,
-        best.idiom,
-        best.score,
-        tuple(others[: top - 1]),
-        ranked[0].definition,
-    )
+def scored_from_best(candidates: Sequence[Candidate], score: float, weights: Weights) -> list[tuple[Candidate, float]]:
+    """Each candidate's score, given that of the best. It falls slowly, as a rival is seldom wrong for being second."""
+    ranks = [weights.total(RANK, it.features[RANK]) for it in candidates]
+    decay = weights.setting("runner_up")
+    return [(it, score * math.exp(decay * (rank - max(ranks)))) for it, rank in zip(candidates, ranks, strict=True)]
 
 
-def accept(edit: Edit | None, options: Options, marked: bool = False) -> Edit | None:
-    least = options.min_score_marked if marked else options.min_score
-    return edit if edit and (options.always or edit.score >= least) else None
+def least_score(given: float | None, weights: Weights, threshold: str = "min_score") -> float:
+    """The user's minimum, or else the model's."""
+    return weights.setting(threshold) if given is None else given
 
 
-def unmark(text: str, mark: Mark) -> Edit:
-    """The repair that takes the marks off words for which nothing was good enough."""
-    old = text[mark.start : mark.end]
-    return Edit(mark.start, mark.end, old, mark.inner or old, None, 0.0)
+def accepted(
+    text: str, proposals: Iterable[Proposal], options: RewriteOptions, weights: Weights, one_per_idiom: bool = False
+) -> list[Edit]:
+    """The edits that are good enough. Where a user's marks get none, a repair takes the marks off."""
+    edits = []
+    for proposal in proposals:
+        edit, place = proposal.edit(text, options.top, one_per_idiom), proposal.place
+        if edit and (options.always or edit.score >= least_score(options.min_score, weights, proposal.threshold)):
+            edits.append(edit)
+        elif (old := text[place.start : place.end]) != place.inner and place.inner:
+            edits.append(Edit.repair(place.start, place.end, old, place.inner))
+    return edits

@@ -10,7 +10,10 @@ from fastapi import FastAPI, Request, Response
 from starlette.concurrency import run_in_threadpool
 
 from idiomsmith.api import Idiomsmith
+from idiomsmith.editor import Editor
 from idiomsmith.results import Findings, Rewrite
+from idiomsmith.settings import Settings
+from idiomsmith.verbs.options import VERBS, RewriteOptions
 from idiomsmith.web import schemas
 from idiomsmith.web.dispatch import Dispatcher
 from idiomsmith.web.guard import Guard
@@ -34,9 +37,10 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
 }
 
 
-def create_app(smith: Idiomsmith, limits: Limits | None = None) -> FastAPI:
+def create_app(smith: Idiomsmith, limits: Limits | None = None, settings: Settings | None = None) -> FastAPI:
+    """The page and the API. `smith` must hold the lexicons of the settings."""
     limits = limits or Limits()
-    dispatcher = Dispatcher(smith, limits)
+    dispatcher = Dispatcher(Editor(settings, smith), limits)
     app = FastAPI(
         title="idiomsmith",
         version=metadata.version("idiomsmith"),
@@ -93,7 +97,7 @@ def _add_verb(app: FastAPI, dispatcher: Dispatcher, smith: Idiomsmith, verb: str
         name=verb,
         operation_id=verb,
         description=schema.__doc__,
-        response_model=Findings if issubclass(schema, schemas.Find) else Rewrite,
+        response_model=Rewrite if issubclass(VERBS[verb], RewriteOptions) else Findings,
         response_description="The result, as the command prints it.",
         responses=_REFUSALS,
     )(route(lambda result: result.to_dict()))

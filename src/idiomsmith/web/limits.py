@@ -1,6 +1,5 @@
 """How much the server takes on."""
 
-import re
 from dataclasses import dataclass
 
 from starlette.exceptions import HTTPException
@@ -8,7 +7,6 @@ from starlette.exceptions import HTTPException
 from idiomsmith.text import marks
 from idiomsmith.text.sentences import word_runs
 
-_MARK = re.compile(f"{marks.BLANK}|{marks.PHRASE}|{marks.VERB}", re.IGNORECASE)
 _SEARCHING_VERBS = ("idiomize", "fill", "metaphor")  # these run a search for each mark or sentence
 
 
@@ -40,5 +38,5 @@ class Limits:
 def _places(verb: str, text: str) -> int:
     if verb not in _SEARCHING_VERBS:
         return 0
-    marked = len(_MARK.findall(text))
+    marked = len(marks.ANY.findall(text))
     return marked if verb == "fill" else max(marked, sum(1 for _ in word_runs(text)))

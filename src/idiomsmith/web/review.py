@@ -7,7 +7,7 @@ from itertools import groupby
 from idiomsmith.lexicon.lexicon import Lexicon
 from idiomsmith.results import Edit, Findings, Rewrite, Suggestion
 from idiomsmith.text import marks
-from idiomsmith.text.edits import rewrite
+from idiomsmith.text.edits import rewrite, steps
 from idiomsmith.web.search import Meaning
 
 _MARKED = re.compile(f"{marks.PHRASE}|{marks.VERB}", re.IGNORECASE)
@@ -64,11 +64,11 @@ def _occurrences(result: Findings | Rewrite) -> list[_Placed]:
 
 def _edits(result: Rewrite, lexicon: Lexicon, takes_idioms_out: bool) -> list[_Placed]:
     placed: list[_Placed] = []
-    for edit in result.edits:
-        if edit.score:
+    for *_, edit in steps(result.edits):
+        if not edit.is_repair:
             free_from = placed[-1][1] if placed else 0
             placed.append(_spot(result.text, edit, free_from, lexicon, takes_idioms_out))
-        elif edit.old.lower() not in ("a", "an"):  # marks taken off; an article goes with the edit after it
+        else:  # marks taken off
             placed.append((edit.start, edit.end, edit.new))
     return placed
 
@@ -93,7 +93,7 @@ def _repair(text: str, edit: Edit, new: str, free_from: int) -> Edit | None:
     shift = max(0, edit.start - _REACH)
     moved = replace(edit, start=edit.start - shift, end=edit.end - shift, new=new)
     first = rewrite(text[shift : edit.end], [moved]).edits[0]
-    if first.score or first.start + shift < free_from:
+    if not first.is_repair or first.start + shift < free_from:
         return None
     return replace(first, start=first.start + shift, end=first.end + shift)
 

@@ -66,7 +66,8 @@ def test_a_second_command_trains_nothing(smoke, cli):
     assert (ran.status, "seed 0" in ran.err, results(smoke)) == (0, False, before)
 
 
-def test_the_shipped_tool_gets_a_row(stub_models, cli, tmp_path):
+@pytest.mark.shipped
+def test_the_shipped_tool_gets_a_row(cli, tmp_path):
     assert (
         cli(*SMOKE, "--out", tmp_path, "--table", "10", "--method", "idiomsmith", "--set", "shipped=true").status == 0
     )

@@ -18,8 +18,9 @@ from idiomsmith.lanes import in_lanes
 from idiomsmith.models import cache
 from idiomsmith.models.guide import write_guide
 from idiomsmith.models.manifest import read_manifest, write_manifest
-from idiomsmith.models.onnx.generator import Generator
+from idiomsmith.models.onnx.generator import OnnxGenerator
 from idiomsmith.models.prompts import Prompt
+from idiomsmith.models.protocols import Generator
 
 logger = logging.getLogger("idiomsmith")
 _FEWEST_USES = 3  # of an answer
@@ -32,7 +33,7 @@ def add_guides(folder: Path, data: Path) -> None:
     if part is None:
         raise ModelError(f"{folder} has no generator for `fill` or `metaphor`, and nothing else takes a guide")
     lessons = {verb: _common(LESSONS[verb](data), verb) for verb in LESSONS if verb in part.verbs}
-    generator = Generator(cache.prepare(part))
+    generator = OnnxGenerator(cache.prepare(part))
     guides = {verb: _guide(generator, taught, verb) for verb, taught in lessons.items()}
     with staged(folder.resolve()) as draft:
         shutil.copytree(folder, draft)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy, normalize
@@ -13,7 +14,8 @@ from idiomsmith.lab.corpora import examples, mermaid, pie
 from idiomsmith.lab.objectives.base import Reader
 from idiomsmith.lab.objectives.encoder import Encoder, mean
 from idiomsmith.lexicon.entries import Entry, Sense
-from idiomsmith.models.readings import END, START, TEMPERATURE, VERB, Reading, about_sense, pack
+from idiomsmith.models.prototypes import write_prototypes
+from idiomsmith.models.readings import END, START, TEMPERATURE, VERB, Reading, about_sense
 from idiomsmith.text.context import Context
 
 _TAGGING_WEIGHT = 0.5
@@ -26,7 +28,7 @@ class Record:
     senses: tuple[str, ...] = ()  # the right one, then the same idiom's others
     tags: tuple[int, ...] = ()  # which of the token scores should point at the phrase
     idiom: str = ""  # the headword; the phrase is plain words for it where there are tags, else the idiom itself
-    definition: str = ""
+    sense_id: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +49,7 @@ def _senses(entry: Entry, right: Sense) -> tuple[str, ...]:
 def _plain(linked: list[examples.Linked]) -> list[Record]:
     usable = [(it.pair, it.match.entry, it.sense) for it in linked if it.pair.plain.strip()]
     return [
-        Record(pair.plain_context, _senses(entry, sense), (START, END), entry.headword, sense.definition)
+        Record(pair.plain_context, _senses(entry, sense), (START, END), entry.headword, sense.id)
         for pair, entry, sense in usable
     ]
 
@@ -55,7 +57,7 @@ def _plain(linked: list[examples.Linked]) -> list[Record]:
 def _ambiguous(linked: list[examples.Linked]) -> list[Record]:
     usable = [it for it in linked if len(it.match.entry.senses) > 1]
     return [
-        Record(it.pair.context, _senses(it.match.entry, it.sense), (), it.match.entry.headword, it.sense.definition)
+        Record(it.pair.context, _senses(it.match.entry, it.sense), (), it.match.entry.headword, it.sense.id)
         for it in usable
     ]
 
@@ -80,24 +82,22 @@ class Retriever(Encoder):
     def notes(self, records: Sequence[Record]) -> dict[str, Any]:
         """Training against a batch's other senses cancels how common each idiom is, so the tool adds that back."""
         plain = [record for record in records if record.idiom and record.tags]
-        return {
-            "usage": dict(sorted(Counter(record.idiom for record in plain).items())),
-            "plain": self._prototypes(plain),
-            "figurative": self._prototypes([record for record in records if record.idiom and not record.tags]),
-        }
+        figurative = [record for record in records if record.idiom and not record.tags]
+        usage = Counter(record.idiom for record in plain)
+        return write_prototypes(usage, {"plain": self._means(plain), "figurative": self._means(figurative)})
 
     @torch.no_grad()
-    def _prototypes(self, records: Sequence[Record]) -> dict[str, dict[str, str]]:
-        """By headword and definition, the mean vector of the phrases that had that sense."""
+    def _means(self, records: Sequence[Record]) -> dict[str, np.ndarray]:
+        """By the id of a sense, the mean vector of the phrases that had it."""
         self.eval()
         uses = defaultdict(list)
         for record in dict.fromkeys(records):
-            uses[record.idiom, record.definition].append(self.codec.unmarked(record.context))
-        found: dict[str, dict[str, str]] = defaultdict(dict)
-        for (idiom, definition), readings in sorted(uses.items()):
-            if len(readings) >= _FEWEST_USES:
-                found[idiom][definition] = pack(normalize(self._vectors(readings)[2].mean(0), dim=0).cpu().numpy())
-        return found
+            uses[record.sense_id].append(self.codec.unmarked(record.context))
+        return {
+            name: normalize(self._vectors(readings)[2].mean(0), dim=0).cpu().numpy()
+            for name, readings in uses.items()
+            if len(readings) >= _FEWEST_USES
+        }
 
     def forward(self, batch: Sequence[Example]) -> Tensor:
         """Each phrase is drawn to its sense and away from the batch's other senses."""

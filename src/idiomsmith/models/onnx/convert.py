@@ -42,5 +42,3 @@ def convert(part: Part, backbone: Path, target: Path, int8: bool) -> None:
         if name.startswith("head.")
     }
     np.savez(target / "head.npz", allow_pickle=False, **heads)
-    for path in target.iterdir():  # ONNX writes weights for their owner alone, and an image may run as another user
-        path.chmod(0o644)

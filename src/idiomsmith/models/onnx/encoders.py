@@ -2,22 +2,21 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal
 
 import numpy as np
 
 from idiomsmith.models.onnx.session import Session
 from idiomsmith.models.prompts import load_tokenizer
-from idiomsmith.models.readings import Reading, ReadingCodec, unpack
+from idiomsmith.models.prototypes import Prototypes
+from idiomsmith.models.readings import Reading, ReadingCodec, Tagged, pooled
 from idiomsmith.text.context import Context
 
 
 class _Encoder:
     def __init__(self, folder: Path, device: str = "cpu") -> None:
-        self.folder = folder
+        self._folder = folder
         self._codec = ReadingCodec(load_tokenizer(folder / "tokenizer.json"))
         self._session = Session(folder / "encoder.onnx", device)
         with np.load(folder / "head.npz") as head:
@@ -30,46 +29,25 @@ class _Encoder:
         return states @ self._weight.T + self._bias
 
 
-class Detector(_Encoder):
+class OnnxDetector(_Encoder):
+    """A `Detector` on the engine."""
+
     def log_odds(self, context: Context, about: str) -> float:
-        """That the phrase is meant figuratively."""
         reading = self._codec.marked(context, about)
         return float(self._head(self._states(reading.ids)[reading.start : reading.stop].mean(axis=0))[0])
 
 
-def _pooled(states: np.ndarray, start: int, stop: int) -> np.ndarray:
-    vector = states[start:stop].mean(axis=0) + states.mean(axis=0)
-    return vector / max(float(np.linalg.norm(vector)), 1e-12)
+class OnnxRetriever(_Encoder):
+    """A `Retriever` on the engine."""
 
-
-@dataclass(frozen=True)
-class Tagged:
-    """One sentence as the retriever read it."""
-
-    scores: np.ndarray  # [words, 3]: log-probabilities that a word is the START, the END, the VERB
-    _states: np.ndarray
-    _ranges: list[tuple[int, int]]
-
-    def vector(self, first: int, last: int) -> np.ndarray:
-        return _pooled(self._states, self._ranges[first][0], self._ranges[last][1])
-
-
-class Retriever(_Encoder):
-    """Unit vectors for phrases in context and for senses, and scores for where in a sentence to make an edit."""
+    @property
+    def store(self) -> Path | None:
+        return self._folder
 
     @cached_property
-    def _notes(self) -> dict[str, Any]:
-        path = self.folder / "notes.json"
-        return json.loads(path.read_bytes()) if path.exists() else {}
-
-    def usage(self) -> dict[str, int]:
-        """How often each headword was the answer in training."""
-        return self._notes.get("usage", {})
-
-    def prototype(self, side: Literal["plain", "figurative"], headword: str, definition: str) -> np.ndarray | None:
-        """The mean vector of a sense's uses in training: of plain words for it, or of the idiom itself."""
-        packed = self._notes.get(side, {}).get(headword, {}).get(definition)
-        return unpack(packed) if packed else None
+    def prototypes(self) -> Prototypes:
+        path = self._folder / "notes.json"
+        return Prototypes(json.loads(path.read_bytes()) if path.exists() else None)
 
     def phrase_vector(self, context: Context) -> np.ndarray:
         return self._vector(self._codec.unmarked(context))
@@ -85,4 +63,4 @@ class Retriever(_Encoder):
         return Tagged(scores - np.logaddexp.reduce(scores, axis=0), states, ranges)
 
     def _vector(self, reading: Reading) -> np.ndarray:
-        return _pooled(self._states(reading.ids), reading.start, reading.stop)
+        return pooled(self._states(reading.ids), reading.start, reading.stop)

@@ -1,4 +1,4 @@
-"""The generator at run time. It only ever chooses among phrases that it is offered."""
+"""The generator at run time."""
 
 import heapq
 import json
@@ -10,8 +10,7 @@ from typing import Any
 import numpy as np
 
 from idiomsmith.lanes import MOST_LANES
-from idiomsmith.models.choices import Choices as Choices
-from idiomsmith.models.choices import Path
+from idiomsmith.models.choices import Choices, Path
 from idiomsmith.models.guide import Guide
 from idiomsmith.models.onnx.session import Session
 from idiomsmith.models.onnx.tree import Tree
@@ -20,7 +19,9 @@ from idiomsmith.models.prompts import Prompt, PromptCodec, load_tokenizer
 _HOPELESS = 12.0  # nats behind the best open branch
 
 
-class Generator:
+class OnnxGenerator:
+    """A `Generator` on the engine."""
+
     def __init__(self, folder: FilePath, device: str = "cpu") -> None:
         self._folder = folder
         family = json.loads((folder / "config.json").read_bytes())["model_type"]
@@ -34,7 +35,7 @@ class Generator:
         path = self._folder / "notes.json"
         return json.loads(path.read_bytes()) if path.exists() else {}
 
-    def guide(self, verb: str, answers: Sequence[str]) -> Guide:
+    def guide(self, verb: str, answers: Sequence[Sequence[str]]) -> Guide:
         return Guide(self._notes.get("guides", {}).get(verb, {}), answers)
 
     def state(self, prompt: Prompt) -> np.ndarray:

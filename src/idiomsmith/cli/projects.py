@@ -6,14 +6,22 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from idiomsmith.api import Idiomsmith
     from idiomsmith.editor import Editor
+    from idiomsmith.models.protocols import Networks
     from idiomsmith.settings import Settings
 
 
-class Editors:
+class Projects:
+    """Built from a command's flags. Folders whose settings name the same lexicons share their models."""
+
     def __init__(
-        self, config: Path | None, models: list[Path] | None, lexicons: list[Path] | None, device: str
+        self,
+        config: Path | None,
+        models: list[Path] | None,
+        lexicons: list[Path] | None,
+        device: str,
+        networks: "Networks | None",
     ) -> None:
-        self._device = device
+        self._device, self._networks = device, networks
         self._config, self._models, self._lexicons = config, models, lexicons or []
         self._settings: dict[Path | None, Settings] = {}
         self._smiths: dict[tuple[Path, ...], Idiomsmith] = {}
@@ -29,15 +37,15 @@ class Editors:
         return self._settings[key]
 
     def editor(self, folder: Path | None) -> "Editor":
+        """The editor for a folder's files."""
         settings = self.settings(folder)
 
         from idiomsmith.api import Idiomsmith
         from idiomsmith.editor import Editor
 
         if settings.lexicons not in self._smiths:
-            self._smiths[settings.lexicons] = Idiomsmith(
-                self._models, [*settings.lexicons, *self._lexicons], self._device
-            )
+            lexicons = [*settings.lexicons, *self._lexicons]
+            self._smiths[settings.lexicons] = Idiomsmith(self._models, lexicons, self._device, networks=self._networks)
         if settings not in self._editors:
             self._editors[settings] = Editor(settings, self._smiths[settings.lexicons])
         return self._editors[settings]

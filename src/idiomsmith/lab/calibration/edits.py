@@ -1,0 +1,56 @@
+"""Model-labelled edits of seeded dev texts. A label names its edit by a checksum of the text and the edit."""
+
+import json
+import random
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from idiomsmith.lab.corpora import magpie, pie
+from idiomsmith.lab.corpora.labels import LABELS, read_labels
+from idiomsmith.lab.corpora.records import read_text
+from idiomsmith.text.checksums import checksum
+from idiomsmith.text.sentences import sentences
+
+_LONGEST_TEXT = 400
+
+
+@dataclass(frozen=True)
+class EditSet:
+    """Texts for one verb, whose labels are in `labels/edits/NAME.tsv`."""
+
+    name: str
+    verb: str
+    size: int
+    read: Callable[[Path], Iterable[str]]
+
+    def texts(self, data: Path) -> list[str]:
+        """The seeded sample."""
+        texts = sorted({text for text in self.read(data) if len(text) < _LONGEST_TEXT})
+        return random.Random(0).sample(texts, min(self.size, len(texts)))
+
+    def labels(self) -> dict[str, bool]:
+        """Whether each edit is right, by its key."""
+        return {row["edit"]: row["right"] == "1" for row in read_labels(LABELS / "edits" / f"{self.name}.tsv")}
+
+
+def key(text: str, start: int, end: int, new: str) -> str:
+    """The name of an edit in a label file."""
+    return checksum(f"{text}|{start}|{end}|{new}")
+
+
+def _fiction(data: Path) -> Iterator[str]:
+    for line in read_text(data, "narratives/train.jsonl").splitlines():
+        text = json.loads(line)["narrative"]
+        for start, end in sentences(text):
+            if re.fullmatch(r"[A-Z][\w ,']{25,90}\.", sentence := text[start:end].strip()):
+                yield sentence
+
+
+SETS = (
+    EditSet("simplify", "simplify", 1400, lambda data: (use.context.text for use in magpie.uses(data, "dev"))),
+    EditSet("idiomize-pie", "idiomize", 500, lambda data: (pair.plain_context.text for pair in pie.pairs(data, "dev"))),
+    EditSet("idiomize-fiction", "idiomize", 300, _fiction),
+    EditSet("metaphor", "metaphor", 600, _fiction),
+)

@@ -1,0 +1,127 @@
+"""What each verb's scorers learn from: the features that the verb emits on dev texts, and what was right there."""
+
+import random
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar
+
+from idiomsmith.lab.calibration import edits
+from idiomsmith.lab.calibration.regression import Choice
+from idiomsmith.lab.corpora import examples, incidental, magpie, pie
+from idiomsmith.lanes import in_lanes
+from idiomsmith.verbs import fill, find, idiomize, metaphor, simplify
+from idiomsmith.verbs.options import VERBS
+from idiomsmith.verbs.ranking import RANK, SCORE, Proposal
+from idiomsmith.verbs.resources import Resources
+
+Item = TypeVar("Item")
+Propose = Callable[[Resources, str, Any], Iterable[Proposal]]
+_BLANKS = 500
+
+
+@dataclass
+class Lessons:
+    """One verb's labelled choices, by scorer."""
+
+    resources: Resources
+    data: Path
+    limit: int | None = None  # on the texts of each set
+    verdicts: dict[str, list[Choice]] = field(default_factory=lambda: defaultdict(list))  # right, or not
+    rankings: dict[str, list[Choice]] = field(default_factory=lambda: defaultdict(list))  # which is right
+    unlabelled: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))  # by set, as a sheet's lines
+
+    def each(self, items: Sequence[Item], work: Callable[[Item], Any]) -> Iterator[tuple[Item, Any]]:
+        """Each item within the limit, with the result of `work`."""
+        items = items[: self.limit]
+        return zip(items, in_lanes(work, items, lambda: True), strict=True)
+
+    def proposals(self, verb: str, propose: Propose, texts: Sequence[str]) -> Iterator[tuple[str, Proposal]]:
+        """What a verb proposes for each text under its default options."""
+        for text, found in self.each(texts, lambda text: list(propose(self.resources, text, VERBS[verb]()))):
+            yield from ((text, proposal) for proposal in found if proposal.scored)
+
+    def rank(self, proposal: Proposal, right: list[bool]) -> None:
+        """Learn from a proposal that has both right and wrong candidates."""
+        if any(right) and not all(right):
+            self.rankings[RANK].append(Choice([it.features[RANK] for it, _ in proposal.scored], right))
+
+
+def _shuffled(items: Iterable[Item]) -> list[Item]:
+    listed = list(items)
+    return random.Random(0).sample(listed, len(listed))
+
+
+def _find(lessons: Lessons) -> None:
+    uses = [*magpie.uses(lessons.data, "dev"), *incidental.uses(lessons.data, "dev"), *examples.literal_uses("dev")]
+    matched = [(use.context.text, examples.locate(use.context), use.figurative) for use in uses]
+    matched += [(it.pair.context.text, it.match, True) for it in examples.linked("dev")]
+    usable = _shuffled((text, match, right) for text, match, right in matched if match)
+    for (_, _, right), use in lessons.each(usable, lambda it: find.judge(lessons.resources, it[0], it[1])):
+        lessons.verdicts[SCORE].append(Choice.verdict(use.features, right))
+
+
+def _explain(lessons: Lessons) -> None:
+    ambiguous = _shuffled(it for it in examples.linked("dev") if len(it.match.entry.senses) > 1)
+    for it, use in lessons.each(ambiguous, lambda it: find.judge(lessons.resources, it.pair.context.text, it.match)):
+        right = [sense is it.sense for sense in it.match.entry.senses]
+        lessons.rankings[find.SENSE].append(Choice(use.sense_features, right))
+
+
+def _labelled_edits(
+    lessons: Lessons, verb: str, propose: Propose, scorers: Sequence[str]
+) -> list[tuple[str, Proposal]]:
+    """Learn from every candidate that has a label, but for those that a rule discounts. Returns the proposals."""
+    made = []
+    for labelled in (it for it in edits.SETS if it.verb == verb):
+        labels = labelled.labels()
+        for text, proposal in lessons.proposals(verb, propose, labelled.texts(lessons.data)):
+            made.append((text, proposal))
+            start, end = proposal.place.start, proposal.place.end
+            best = max(proposal.scored, key=lambda pair: pair[1])[0]
+            for candidate, _ in proposal.scored:
+                new, features = proposal.styled(text, candidate), candidate.features
+                if (right := labels.pop(name := edits.key(text, start, end, new), None)) is None:
+                    if candidate is best:
+                        line = f"{name}\t{text[:start]}[[{text[start:end]} -> {new}]]{text[end:]}"
+                        lessons.unlabelled[labelled.name].append(line)
+                elif not any(features.get(simplify.DISCOUNT, {}).values()):
+                    scorer = next(it for it in scorers if it in features)
+                    ceiling = features[scorer].get("sense", 1.0)  # `simplify` is no surer than its sense
+                    lessons.verdicts[scorer].append(Choice.verdict(features[scorer], right, ceiling))
+    return made
+
+
+def _simplify(lessons: Lessons) -> None:
+    _labelled_edits(lessons, "simplify", simplify.propose, [SCORE])
+
+
+def _idiomize(lessons: Lessons) -> None:
+    answers = {it.pair.plain_context.text: it.pair.idiom for it in pie.linked(lessons.data, "dev")}
+    for text, proposal in _labelled_edits(lessons, "idiomize", idiomize.propose, [SCORE]):
+        lessons.rank(proposal, [candidate.idiom == answers.get(text) for candidate, _ in proposal.scored])
+
+
+def _metaphor(lessons: Lessons) -> None:
+    _labelled_edits(lessons, "metaphor", metaphor.propose, [metaphor.LISTED, metaphor.UNLISTED])
+
+
+def _fill(lessons: Lessons) -> None:
+    contexts = _shuffled(use.context for use in magpie.uses(lessons.data, "dev") if use.figurative)[:_BLANKS]
+    answers = {f"{it.left}[MASK]{it.right}": it.phrase.lower() for it in contexts}
+    for text, proposal in lessons.proposals("fill", fill.propose, list(answers)):
+        right = [candidate.phrase.lower() == answers[text] for candidate, _ in proposal.scored]
+        lessons.rank(proposal, right)
+        lessons.verdicts[SCORE].append(Choice.verdict(proposal.scored[0][0].features[SCORE], right[0]))
+
+
+# In the order of fitting: `simplify` reads what the first two decide.
+TEACHERS: dict[str, Callable[[Lessons], None]] = {
+    "find": _find,
+    "explain": _explain,
+    "simplify": _simplify,
+    "idiomize": _idiomize,
+    "fill": _fill,
+    "metaphor": _metaphor,
+}

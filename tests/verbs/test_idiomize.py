@@ -1,0 +1,59 @@
+"""`idiomize` over three entries, and a retriever that compares words."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import stubs
+
+from idiomsmith import Idiomsmith, InputError
+from idiomsmith.lexicon.entries import Entry, Sense
+from idiomsmith.lexicon.lexicon import Lexicon
+
+MEANINGS = [("quit",), ("tease", "teasing"), ("angry",)]
+
+
+class Retriever(stubs.Retriever):
+    def text_vector(self, text):
+        vector = [float(any(word in text for word in words)) for words in MEANINGS]
+        return np.array([*vector, 0.0 if any(vector) else 1.0])
+
+    def phrase_vector(self, context):
+        return self.text_vector(context.phrase)
+
+
+ENTRIES = [
+    Entry(("throw in the towel",), (Sense("to quit", ("quit",)),), "verb"),
+    Entry(("pull someone's leg",), (Sense("to tease", ("tease someone",)),), "verb"),
+    Entry(("pissed off",), (Sense("angry", ("angry",), "vulgar"),), "modifier"),
+]
+SMITH = Idiomsmith(lexicon=Lexicon(ENTRIES), networks=replace(stubs.NETWORKS, retriever=Retriever()))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("She [[quits]] often.", "She throws in the towel often."),
+        ("She [[has quit]].", "She has thrown in the towel."),
+        ("He was [[teasing me]].", "He was pulling my leg."),
+        ("[[Quitting]] is easy, so he [[teased her]].", "Throwing in the towel is easy, so he pulled her leg."),
+    ],
+)
+def test_a_marked_phrase_gets_the_idiom_for_its_meaning_in_its_form(text, expected):
+    assert SMITH.idiomize(text).output == expected
+
+
+def test_marks_come_off_where_nothing_is_good_enough():
+    result = SMITH.idiomize("She [[quits]].", min_score=1)
+    assert (result.output, [edit.is_repair for edit in result.edits]) == ("She quits.", [True])
+    assert SMITH.idiomize("She [[quits]].", min_score=1, always=True).output == "She throws in the towel."
+
+
+def test_each_idiom_is_offered_once_and_a_rude_one_never():
+    (edit,) = SMITH.idiomize("She was [[angry]].", top=10, always=True).edits
+    assert sorted(it.idiom for it in (edit, *edit.alternatives)) == ["pull someone's leg", "throw in the towel"]
+
+
+def test_half_a_mark_is_refused():
+    with pytest.raises(InputError, match="stray"):
+        SMITH.idiomize("She [[quits.")
