@@ -11,6 +11,7 @@ from idiomsmith.api import Idiomsmith
 from idiomsmith.errors import InputError
 from idiomsmith.files import replacing
 from idiomsmith.formats.registry import syntax_of
+from idiomsmith.lexicon.lexicon import key, retired
 from idiomsmith.results import Finding, Findings, Revision
 from idiomsmith.settings import Settings
 from idiomsmith.text.decoding import read_file
@@ -71,6 +72,8 @@ class Editor:
 
     def _headwords(self, name: str) -> list[str]:
         entry = self.smith.lexicon.get(name)
+        if not entry and key(name) in retired():
+            return []
         entries = [entry] if entry else [match.entry for match in self.smith.lexicon.matcher.find(name)]
         if not entries:
             logger.warning("%s allows %r, which the lexicon lacks; check its spelling", self.settings.path, name)

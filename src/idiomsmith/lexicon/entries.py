@@ -20,7 +20,9 @@ def unmarked(pattern: str) -> str:
 
 
 def twins(example: str) -> tuple[Context, Context]:
-    """The figurative and the plain reading of `It was [a piece of cake|very easy].`"""
+    """The figurative and the plain reading of `It was [a piece of cake|very easy].` A term's are alike."""
+    if term := LITERAL.fullmatch(example):
+        return Context(*term.groups()), Context(*term.groups())
     found = EXAMPLE.fullmatch(example)
     if found is None:
         raise ValueError(f"{example!r} has no [idiom|plain words]")
@@ -54,8 +56,9 @@ class Sense:
         return tuple(map(unmarked, self.substitutes))
 
     @property
-    def suggestible(self) -> bool:
-        return self.register not in ("vulgar", "offensive")
+    def is_rude(self) -> bool:
+        """Whether it is vulgar or offensive."""
+        return self.register in ("vulgar", "offensive")
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,4 +88,8 @@ class Entry:
     @property
     def suggestible(self) -> bool:
         """A reader may hear any sense, so one rude sense keeps the whole idiom from being suggested."""
-        return all(sense.suggestible for sense in self.senses)
+        return not any(sense.is_rude for sense in self.senses) and not all(sense.term for sense in self.senses)
+
+    def level_of(self, sense: Sense) -> str:
+        """How hard the entry is in one of its senses."""
+        return sense.level or self.level

@@ -9,8 +9,8 @@ from typing import Any
 import tomli
 
 from idiomsmith.errors import IdiomsmithError, LexiconError
-from idiomsmith.lexicon.entries import EXAMPLE, FREQUENCIES, LEVELS, LITERAL, REGISTERS, ROLES, Entry, Sense, unmarked
-from idiomsmith.lexicon.patterns import check_pattern
+from idiomsmith.lexicon.entries import EXAMPLE, FREQUENCIES, KINDS, LEVELS, LITERAL, REGISTERS, ROLES, Entry, Sense, unmarked
+from idiomsmith.lexicon.patterns import SLOTS, check_pattern
 from idiomsmith.text import grammar
 from idiomsmith.text.checksums import first_sense_id
 from idiomsmith.text.decoding import read_file
@@ -20,6 +20,7 @@ FORMAT = 2
 
 
 def read_entries(path: Path, own: bool) -> list[Entry]:
+    """The entries of a lexicon file. `own` says that it is a user's."""
     try:
         document = tomli.loads(read_file(path).text)
     except IdiomsmithError as error:
@@ -42,7 +43,7 @@ def read_entries(path: Path, own: bool) -> list[Entry]:
 
 
 def _entry(table: dict[str, Any], own: bool) -> Entry:
-    _check_keys(table, "headword", "variants", "role", "level", "frequency", "literal", "sense")
+    _check_keys(table, "headword", "variants", "role", "level", "frequency", "kind", "formerly", "literal", "sense")
     patterns = (_string(table, "headword"), *_strings(table, "variants"))
     if re.search(r"[/()]", patterns[0]):
         raise ValueError("a headword has no / or brackets; put the alternatives under `variants`")
@@ -61,23 +62,32 @@ def _entry(table: dict[str, Any], own: bool) -> Entry:
         _choice(table, "frequency", FREQUENCIES),
         _marked(table, "literal", LITERAL, "[the words]"),
         own,
+        _strings(table, "formerly"),
+        _choice(table, "kind", KINDS) if "kind" in table else _guess_kind(patterns[0], role),
     )
 
 
 def _sense(table: dict[str, Any], headword: str) -> Sense:
-    _check_keys(table, "id", "definition", "register", "substitutes", "with_preposition", "examples")
+    _check_keys(
+        table, "id", "formerly", "definition", "term", "level", "register", "substitutes", "with_preposition", "examples"
+    )
+    if not isinstance(term := table.get("term", False), bool):
+        raise ValueError("write `term = true` or `term = false`, without quotes")
     prepositions = table.get("with_preposition", {})
     if not isinstance(prepositions, dict):
         raise ValueError('write `with_preposition.to = ["…"]`')
-    if not (substitutes := _strings(table, "substitutes")):
+    if not ((substitutes := _strings(table, "substitutes")) or term):
         raise ValueError('a sense needs `substitutes = ["…"]`')
     return Sense(
         _string(table, "definition"),
         substitutes,
         _choice(table, "register", REGISTERS),
-        _marked(table, "examples", EXAMPLE, "[idiom|plain words]"),
+        _marked(table, "examples", *((LITERAL, "[the term]") if term else (EXAMPLE, "[idiom|plain words]"))),
         {word: _strings(prepositions, word) for word in prepositions},
         _string(table, "id") if "id" in table else first_sense_id(headword, _string(table, "definition")),
+        _strings(table, "formerly"),
+        term,
+        _choice(table, "level", LEVELS) if "level" in table else None,
     )
 
 
@@ -95,7 +105,17 @@ def _guess_role(headword: str, senses: tuple[Sense, ...]) -> str:
     if headword.split()[0].lower() in grammar.ARTICLES:
         return "noun"
     head, *substitutes = _as_verbs((headword, *senses[0].substitutes))
-    return "verb" if opens_with_verb(head) and any(map(opens_with_verb, substitutes)) else "modifier"
+    is_verb = opens_with_verb(head) and (not substitutes or any(map(opens_with_verb, substitutes)))
+    return "verb" if is_verb else "modifier"
+
+
+def _guess_kind(headword: str, role: str) -> str:
+    own = [word for word in unmarked(headword).lower().split() if word not in SLOTS]
+    if len([word for word in own if word not in grammar.ARTICLES]) == 1:
+        return "word"
+    if role == "verb" and own[:1] != ["be"] and (grammar.PARTICLES | grammar.PREPOSITIONS).issuperset(own[1:]):
+        return "phrasal verb"
+    return "saying" if role == "clause" else "idiom"
 
 
 def _check_keys(table: dict[str, Any], *known: str) -> None:

@@ -42,7 +42,8 @@ def shapes(entry: Entry, pattern: str) -> Iterator[Shape]:
 
 def _stands_alone(entry: Entry, elements: tuple[Element, ...]) -> bool:
     """`piece of cake` and `catnap` are still idioms without their articles, but `pits` is not."""
-    if entry.role == "noun" and not entry.literal and entry.patterns[0].startswith(("a ", "an ")):
+    is_distinctive = entry.kind == "word" or not entry.literal
+    if entry.role == "noun" and is_distinctive and entry.patterns[0].startswith(("a ", "an ")):
         return any(element.is_content for element in elements)
     return len(elements) > 1 and elements[0].is_content and sum(element.is_content for element in elements) > 1
 

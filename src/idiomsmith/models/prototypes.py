@@ -31,9 +31,9 @@ class Prototypes:
         """How often an idiom was the answer, under any of its names."""
         return sum(self._usage.get(headword, 0) for headword in headwords)
 
-    def vector(self, side: Side, sense_id: str) -> np.ndarray | None:
-        """The mean vector of a sense's uses: of plain words for it, or of the idiom itself."""
-        packed = self._packed[side].get(sense_id)
+    def vector(self, side: Side, ids: Iterable[str]) -> np.ndarray | None:
+        """The mean vector of a sense's uses, under any of its ids: of plain words for it, or of the idiom itself."""
+        packed = next(filter(None, map(self._packed[side].get, ids)), None)
         return unpack(packed) if packed else None
 
     def senses(self, side: Side) -> set[str]:

@@ -44,7 +44,7 @@ def by_meaning(resources: Resources, text: str, top: int) -> tuple[Suggestion, .
     found: dict[str, Suggestion] = {}
     for row in (-scores).argsort():
         entry, sense = index.senses[row]
-        if entry.suggestible and len(found) < top:
+        if entry.suggestible and not sense.term and len(found) < top:
             score = round(min(1.0, max(0.0, float(scores[row]))), 3)
             found.setdefault(entry.headword, Suggestion(entry.headword, sense.definition, score))
     return tuple(found.values())

@@ -96,7 +96,7 @@ def _profiles(resources: Resources, entry: Entry) -> np.ndarray:
     profiles = []
     for sense in entry.senses:
         described = retriever.text_vector(describe(entry, sense))
-        used = None if entry.own else retriever.prototypes.vector("figurative", sense.id)
+        used = None if entry.own else retriever.prototypes.vector("figurative", sense.ids)
         if used is None:
             used = np.mean([retriever.phrase_vector(twins(it)[0]) for it in sense.examples] or [described], axis=0)
             used /= np.linalg.norm(used)

@@ -112,7 +112,7 @@ def _offers(resources: Resources, phrase: Phrase, priors: np.ndarray, count: int
     offers: list[_Offer] = []
     for row in (-priors).argsort()[: 4 * count]:
         entry, sense = index.senses[row]
-        if not entry.suggestible or len({offer.entry for offer in offers}) == count:
+        if priors[row] == -np.inf or len({offer.entry for offer in offers}) == count:
             break
         similarity = float(index.vectors[row] @ phrase.vector)
         offers += [
@@ -128,9 +128,9 @@ def _senses(resources: Resources) -> tuple[np.ndarray, np.ndarray]:
     prototypes = resources.models.retriever().prototypes
     vectors, biases = index.vectors.copy(), np.full(len(index.senses), -np.inf)
     for row, (entry, sense) in enumerate(index.senses):
-        if (prototype := prototypes.vector("plain", sense.id)) is not None:
+        if (prototype := prototypes.vector("plain", sense.ids)) is not None:
             vectors[row] += weights.setting("prototype") * prototype
-        if entry.suggestible:
+        if entry.suggestible and not sense.term:
             uses = prototypes.most_uses if entry.own else max(1, prototypes.uses(entry.names))
             features = {entry.frequency: 1.0, "log_uses": math.log(uses), "log_senses": math.log(len(entry.senses))}
             biases[row] = weights.total("popularity", features)
