@@ -74,5 +74,5 @@ def torch_networks(folders):
         TorchDetector(first["detector"]),
         TorchRetriever(first["retriever"]),
         TorchGenerator(first["generator"]),
-        parts[0].folder,
+        calibration=parts[0].folder,
     )

@@ -70,9 +70,9 @@ class Idiomsmith:
         source = iter(texts)
         return in_lanes(work, source, lambda: isinstance(texts, list | tuple) and length_hint(source) > 0)
 
-    def download(self) -> None:
-        """Fetch and convert everything now, so that no later call needs a network."""
-        self.resources.models.prepare()
+    def download(self, *, discover: bool = False) -> None:
+        """Fetch and convert everything now, so that no later call needs a network. `discover` adds the tagger."""
+        self.resources.models.prepare(discover)
         _ = self.resources.index
 
 

@@ -19,7 +19,7 @@ class Occurrence:
     start: int
     end: int
     text: str
-    idiom: str  # the headword
+    idiom: str | None  # the headword; None for words that `discover` found
     figurative: bool
     score: float  # the probability that it is meant figuratively
     definition: str

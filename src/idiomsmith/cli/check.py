@@ -107,7 +107,8 @@ def _expanded(path: Path) -> list[Path]:
 
 def _message(finding: Finding) -> str:
     idiom = finding.idiom
-    return f"{idiom.idiom}: {idiom.definition}" + "".join(f'; try "{words}"' for words in idiom.substitutes[:1])
+    name = idiom.idiom or " ".join(finding.words.split())
+    return f"{name}: {idiom.definition}" + "".join(f'; try "{words}"' for words in idiom.substitutes[:1])
 
 
 def _text(path: str, finding: Finding) -> str:

@@ -15,13 +15,14 @@ app = Typer(help="Download, verify or clear the models, or finish one that you t
 
 @app.command()
 def download(
+    discover: Annotated[bool, Option("--discover", help="Also the tagger that --discover needs.")] = False,
     model: flags.Models = None, lexicon: flags.Lexicons = None, device: flags.DeviceOption = flags.Device.cpu
 ) -> None:
     """Fetch and convert every model now, so that later runs need no network."""
     from idiomsmith.api import Idiomsmith
     from idiomsmith.models.cache import cache_folder
 
-    Idiomsmith(model, lexicon, device).download()
+    Idiomsmith(model, lexicon, device).download(discover=discover)
     logger.info("The models are ready in %s", cache_folder())
 
 

@@ -78,7 +78,7 @@ def summary(result: Findings | Rewrite) -> str:
 def findings(result: Findings, detailed: bool) -> None:
     for idiom in result.idioms:
         _show(
-            (idiom.idiom if detailed else _one_line(idiom.text), "bold cyan"),
+            (idiom.idiom if detailed and idiom.idiom else _one_line(idiom.text), "bold cyan"),
             (_labels(idiom), "yellow"),
             f": {idiom.definition}",
         )

@@ -51,6 +51,13 @@ class Passage:
         pieces = self.within(start, end)
         return pieces[0].start, pieces[-1].end
 
+    def offset(self, at: int) -> int:
+        """The place in `text` that answers to a place in the source."""
+        if not (number := bisect_right(self.pieces, at, key=lambda piece: piece.start)):
+            return 0
+        piece = self.pieces[number - 1]
+        return self._starts[number - 1] + (len(piece.text) if at >= piece.end else min(at - piece.start, len(piece.text)))
+
 
 def _cut(piece: Piece, start: int, end: int) -> Piece:
     if len(piece.text) != piece.end - piece.start:

@@ -27,6 +27,7 @@ class Source(Section):
 class Lora(Section):
     rank: int = Field(default=16, gt=0)
     alpha: float = Field(default=32, gt=0)
+    last_layers: int | None = Field(default=None, gt=0)  # of a BERT or RoBERTa; the rest need no backward pass
 
 
 class Training(Section):
@@ -76,7 +77,7 @@ class Decoding(Section):
 
 class Recipe(Section):
     format: Literal[1] = 1
-    part: Literal["generator", "detector", "retriever", "sentence"] = "generator"
+    part: Literal["generator", "detector", "retriever", "tagger", "sentence"] = "generator"
     backbone: str
     revision: str = "main"
     start_from: Path | None = None

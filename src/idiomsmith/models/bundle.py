@@ -10,12 +10,13 @@ from idiomsmith.errors import IdiomsmithError, InputError, ModelError
 from idiomsmith.models import cache, calibration
 from idiomsmith.models.calibration import Weights
 from idiomsmith.models.manifest import SHIPPED, Part, read_manifest
-from idiomsmith.models.protocols import Detector, Generator, Networks, Retriever
+from idiomsmith.models.protocols import Detector, Generator, Networks, Retriever, Tagger
 
 _ON_THE_ENGINE = {
     "detector": "idiomsmith.models.onnx.encoders:OnnxDetector",
     "retriever": "idiomsmith.models.onnx.encoders:OnnxRetriever",
     "generator": "idiomsmith.models.onnx.generator:OnnxGenerator",
+    "tagger": "idiomsmith.models.onnx.encoders:OnnxTagger",
 }
 
 
@@ -51,6 +52,10 @@ class Bundle:
         """The retriever that serves a verb."""
         return self._networks.retriever or self._load("retriever", verb)
 
+    def tagger(self) -> Tagger:
+        """The tagger, which serves `--discover`."""
+        return self._networks.tagger or self._load("tagger", "discover")
+
     def weights(self, verb: str) -> Weights:
         """Those of the first folder that serves the verb. Values fitted to one network never apply to another."""
         return self._weights[verb]
@@ -59,10 +64,11 @@ class Bundle:
         """Give a verb other weights, before its first use."""
         self._weights[verb] = weights
 
-    def prepare(self) -> None:
-        """Fetch and convert every part."""
-        cache.announce(self.parts, self.device)
-        for part in self.parts:
+    def prepare(self, discover: bool) -> None:
+        """Fetch and convert every part. The tagger is large, and waits to be asked for."""
+        parts = [part for part in self.parts if discover or part.name != "tagger"]
+        cache.announce(parts, self.device)
+        for part in parts:
             cache.prepare(part, self.device)
 
     def _find_weights(self, verb: str) -> Weights:

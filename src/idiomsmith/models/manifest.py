@@ -12,7 +12,7 @@ FORMAT = 2  # 1 keys a retriever's prototypes by definition, and has no calibrat
 INPUT_FORMAT = 1
 SHIPPED = Path(__file__).parent / "shipped"
 BACKBONE_FILES = ("config.json", "tokenizer.json", "model.safetensors")
-PART_NAMES = ("generator", "detector", "retriever")
+PART_NAMES = ("generator", "detector", "retriever", "tagger")
 _REMEDY = "copy the folder again, or export it again with `idiomsmith train`"
 
 

@@ -72,6 +72,13 @@ class Generator(Protocol):
         """The verb's guide, over answers that are each given by all their names."""
 
 
+class Tagger(Protocol):
+    """Finds figurative words with no lexicon."""
+
+    def chances(self, text: str, words: Sequence[tuple[int, int]]) -> np.ndarray:
+        """For the words of one sentence of `text`, the probabilities [words, tags] of `tagging.TAGS`."""
+
+
 @dataclass(frozen=True)
 class Networks:
     """Objects to use in place of the model folders' networks. One that is left out still comes from a folder.
@@ -82,4 +89,5 @@ class Networks:
     detector: Detector | None = None
     retriever: Retriever | None = None
     generator: Generator | None = None
+    tagger: Tagger | None = None
     calibration: Path | None = None

@@ -12,6 +12,7 @@ from idiomsmith.results import Occurrence
 from idiomsmith.text import grammar
 from idiomsmith.text.context import Context
 from idiomsmith.text.tokens import words
+from idiomsmith.verbs.discover import discover
 from idiomsmith.verbs.options import FindOptions
 from idiomsmith.verbs.ranking import SCORE, least_score, log_softmax, sigmoid
 from idiomsmith.verbs.resources import Resources, describe
@@ -41,7 +42,10 @@ def find(resources: Resources, text: str, options: FindOptions) -> list[Occurren
     threshold = least_score(options.min_score, resources.models.weights("find"))
     matches = [match for match in resources.lexicon.matcher.find(text) if within(options.level, match)]
     found = (judge(resources, text, match).occurrence(text, threshold) for match in matches)
-    return [idiom for idiom in found if idiom.figurative or options.all]
+    idioms = [idiom for idiom in found if idiom.figurative or options.all]
+    if options.discover:
+        idioms += discover(resources, text, idioms, options.min_score)
+    return sorted(idioms, key=lambda idiom: idiom.start)
 
 
 def within(level: str, match: Match) -> bool:

@@ -71,6 +71,7 @@ class FindOptions(Options):
     all: bool = _option(False, _ALL)
     level: Level = _option("all", _LEVEL)
     top: int | None = _option(None, Rule("List at most this many idioms, the likeliest.", bounds=_TOP.bounds))
+    discover: bool = _option(False, Rule("Also list possibly figurative words that are in no lexicon."))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -68,7 +68,7 @@ def propose(resources: Resources, text: str, options: SimplifyOptions) -> Iterat
 def taken_out(lexicon: Lexicon, edit: Edit) -> Occurrence:
     """The idiom that an edit would take out."""
     idiom = Occurrence(edit.start, edit.end, edit.old, str(edit.idiom), True, edit.score, edit.definition or "")
-    if not (entry := lexicon.get(idiom.idiom)):
+    if not (entry := lexicon.get(str(edit.idiom))):
         return idiom
     sense = next((it for it in entry.senses if it.definition == edit.definition), entry.senses[0])
     return replace(idiom, level=entry.level, register=sense.register, substitutes=sense.plain_words)

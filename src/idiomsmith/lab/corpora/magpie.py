@@ -9,18 +9,19 @@ from idiomsmith.lab.corpora.records import Split, Use, detokenise, read_text
 from idiomsmith.text.context import Context
 
 FILE = "magpie/MAGPIE_filtered_split_random.jsonl"
+BY_TYPE = "magpie/MAGPIE_filtered_split_typebased.jsonl"  # no idiom is in two of its splits
 _SPLITS = {"train": "training", "dev": "development", "test": "test"}
 
 
-def uses(data: Path, split: Split) -> list[Use]:
+def uses(data: Path, split: Split, file: str = FILE) -> list[Use]:
     """The rows that all annotators agreed on. Training leaves out sentences that dev or test repeat."""
-    rows = list(_rows(data))
+    rows = list(_rows(data, file))
     held_out = {use.context.text for name, use in rows if name != "training"} if split == "train" else set()
     return [use for name, use in rows if name == _SPLITS[split] and use.context.text not in held_out]
 
 
-def _rows(data: Path) -> Iterator[tuple[str, Use]]:
-    for number, line in enumerate(read_text(data, FILE).split("\n"), 1):
+def _rows(data: Path, file: str) -> Iterator[tuple[str, Use]]:
+    for number, line in enumerate(read_text(data, file).split("\n"), 1):
         if not line.strip():
             continue
         try:
@@ -30,7 +31,7 @@ def _rows(data: Path) -> Iterator[tuple[str, Use]]:
                 yield row["split"], Use(_without_end_marks(context), row["idiom"], row["label"] == "i")
         except (ValueError, LookupError, TypeError) as error:
             raise TrainingError(
-                f"{data / FILE}:{number} is not a MAGPIE row ({error!r}); fetch the file again"
+                f"{data / file}:{number} is not a MAGPIE row ({error!r}); fetch the file again"
             ) from error
 
 

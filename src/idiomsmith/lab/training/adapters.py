@@ -14,19 +14,26 @@ from idiomsmith.lab.objectives.base import Objective
 from idiomsmith.lab.recipe import Lora
 from idiomsmith.lab.training.checkpoint import trained_weights
 
+_LAYER = re.compile(r"encoder\.layer\.(\d+)\.")
+
 
 def add_lora(objective: Objective, lora: Lora, bf16: bool) -> None:
     """Freeze the backbone, and adapt every attention and feed-forward projection."""
     backbone = objective.backbone
     if bf16:  # frozen weights need no full-precision copy, and casting them at every step is slow
         backbone.to(torch.bfloat16)
-    targets = [name for name, layer in backbone.named_modules() if isinstance(layer, nn.Linear) and name != "lm_head"]
+    targets = [name for name, module in backbone.named_modules() if isinstance(module, nn.Linear) and name != "lm_head"]
+    if lora.last_layers:
+        first = backbone.config.num_hidden_layers - lora.last_layers
+        targets = [name for name in targets if (layer := _LAYER.match(name)) and int(layer[1]) >= first]
+        if not targets:
+            raise TrainingError("last_layers is for a BERT or RoBERTa backbone; remove it")
     inject_adapter_in_model(LoraConfig(r=lora.rank, lora_alpha=lora.alpha, target_modules=targets), backbone)
-    for layer in backbone.modules():
-        if isinstance(layer, LoraLayer):
-            layer.lora_A.float()
-            layer.lora_B.float()
-            layer.cast_input_dtype_enabled = False  # autocast sees to it
+    for module in backbone.modules():
+        if isinstance(module, LoraLayer):
+            module.lora_A.float()
+            module.lora_B.float()
+            module.cast_input_dtype_enabled = False  # autocast sees to it
 
 
 def adapter_weights(objective: Objective) -> dict[str, torch.Tensor]:

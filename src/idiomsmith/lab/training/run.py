@@ -30,6 +30,7 @@ OBJECTIVES = {
     "generator": "idiomsmith.lab.objectives.generator:Generator",
     "detector": "idiomsmith.lab.objectives.detector:Detector",
     "retriever": "idiomsmith.lab.objectives.retriever:Retriever",
+    "tagger": "idiomsmith.lab.objectives.tagger:Tagger",
     "sentence": "idiomsmith.lab.objectives.sentence:Sentence",
 }
 

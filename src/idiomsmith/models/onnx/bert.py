@@ -1,4 +1,4 @@
-"""BERT, and so MiniLM, as a graph that gives each token's last state."""
+"""BERT, MiniLM or RoBERTa as a graph that gives each token's last state."""
 
 from typing import Any
 
@@ -10,6 +10,8 @@ def build(config: dict[str, Any], weights: Weights) -> dict[str, Graph]:
     g = Graph(weights, config["num_attention_heads"])
     scale, epsilon = (config["hidden_size"] / g.heads) ** -0.5, config.get("layer_norm_eps", 1e-12)
     places = weights["embeddings.position_embeddings.weight"] + weights["embeddings.token_type_embeddings.weight"][0]
+    if config["model_type"] == "roberta":  # which counts its positions on from the id of padding
+        places = places[config["pad_token_id"] + 1 :]
     x = g.embed(g.input("ids", INT, 1), "embeddings.word_embeddings.weight")
     x = g.layer_norm(
         g.op("Add", x, g.op("Gather", places, g.input("positions", INT, 1))), "embeddings.LayerNorm", epsilon

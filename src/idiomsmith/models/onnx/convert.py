@@ -13,7 +13,7 @@ from idiomsmith.models.manifest import Part
 from idiomsmith.models.onnx import bart, bert, t5
 from idiomsmith.models.onnx.weights import Weights
 
-FAMILIES = {"t5": t5.build, "bart": bart.build, "bert": bert.build}
+FAMILIES = {"t5": t5.build, "bart": bart.build, "bert": bert.build, "roberta": bert.build}
 
 
 def convert(part: Part, backbone: Path, target: Path, int8: bool) -> None:

@@ -1,4 +1,4 @@
-"""The two small encoders at run time."""
+"""The encoders at run time."""
 
 import json
 from collections.abc import Sequence
@@ -11,16 +11,21 @@ from idiomsmith.models.onnx.session import Session
 from idiomsmith.models.prompts import load_tokenizer
 from idiomsmith.models.prototypes import Prototypes
 from idiomsmith.models.readings import Reading, ReadingCodec, Tagged, pooled
+from idiomsmith.models.tagging import Span, TaggingCodec
 from idiomsmith.text.context import Context
 
 
 class _Encoder:
     def __init__(self, folder: Path, device: str = "cpu") -> None:
         self._folder = folder
-        self._codec = ReadingCodec(load_tokenizer(folder / "tokenizer.json"))
+        self._tokenizer = load_tokenizer(folder / "tokenizer.json")
         self._session = Session(folder / "encoder.onnx", device)
         with np.load(folder / "head.npz") as head:
             self._weight, self._bias = head["weight"], head["bias"]
+
+    @cached_property
+    def _codec(self) -> ReadingCodec:
+        return ReadingCodec(self._tokenizer)
 
     def _states(self, ids: list[int]) -> np.ndarray:
         return self._session.encode(ids)["states"]
@@ -64,3 +69,12 @@ class OnnxRetriever(_Encoder):
 
     def _vector(self, reading: Reading) -> np.ndarray:
         return pooled(self._states(reading.ids), reading.start, reading.stop)
+
+
+class OnnxTagger(_Encoder):
+    """A `Tagger` on the engine."""
+
+    def chances(self, text: str, words: Sequence[Span]) -> np.ndarray:
+        ids, firsts = TaggingCodec(self._tokenizer).encode(text, words)
+        logits = self._head(self._states(ids)[firsts])
+        return np.exp(logits - np.logaddexp.reduce(logits, axis=1, keepdims=True))

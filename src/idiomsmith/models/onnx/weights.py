@@ -28,4 +28,4 @@ class Weights:
 
 def _usual_name(name: str) -> str:
     """Checkpoints differ in a prefix, and old ones in what they call a layer norm's weights."""
-    return re.sub(r"^(model|bert)\.", "", name).replace(".gamma", ".weight").replace(".beta", ".bias")
+    return re.sub(r"^(model|bert|roberta)\.", "", name).replace(".gamma", ".weight").replace(".beta", ".bias")

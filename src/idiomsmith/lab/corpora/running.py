@@ -1,0 +1,79 @@
+"""Running text, as labels name it: a file under the data folder, or one document of a file that holds many."""
+
+import json
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from pathlib import Path, PurePosixPath
+
+from idiomsmith.errors import TrainingError
+from idiomsmith.formats.document import Document
+from idiomsmith.formats.passage import Passage
+from idiomsmith.formats.registry import syntax_of
+from idiomsmith.lab.corpora.records import read_text
+from idiomsmith.text.checksums import checksum
+from idiomsmith.text.decoding import read_file
+
+
+class Text:
+    """`name` is a path with forward slashes, with `#` and the document's id or line where the file holds many.
+
+    Offsets count the code points of `source`: the file as it was saved, or the document's sentences.
+    """
+
+    def __init__(self, data: Path, name: str) -> None:
+        file, _, member = name.partition("#")
+        if not (data / file).is_file():
+            raise TrainingError(f"there is no {data / file}; run `idiomsmith data fetch text`, or give --data")
+        self.name, self.syntax = name, syntax_of(PurePosixPath(file))
+        self.source = members(data, file).get(member, "") if member else read_file(data / file).text
+        self.passages = list(Document(self.source, self.syntax).passages())
+        self._starts = [passage.pieces[0].start for passage in self.passages]
+
+    def checksum(self, start: int, end: int) -> str:
+        """By which a label makes sure of its stretch of the source."""
+        return checksum(self.source[start:end])
+
+    def prose(self, start: int, end: int) -> tuple[Passage, int, int] | None:
+        """The passage in which a stretch of the source begins, and the stretch's place in that passage's text."""
+        if not (at := bisect_right(self._starts, start)):
+            return None
+        passage = self.passages[at - 1]
+        first, last = passage.offset(start), passage.offset(end)
+        return (passage, first, last) if first < last else None
+
+
+@lru_cache(maxsize=4096)
+def text(data: Path, name: str) -> Text:
+    """A text, read once."""
+    return Text(data, name)
+
+
+def names(data: Path, source: str) -> Iterator[str]:
+    """The texts of a folder, or of a file that holds many."""
+    if (data / source).is_file():
+        yield from (f"{source}#{member}" for member in members(data, source))
+    for path in sorted((data / source).rglob("*")):
+        if path.is_file() and "LICENSE" not in path.name:
+            yield path.relative_to(data).as_posix()
+
+
+@cache
+def members(data: Path, file: str) -> dict[str, str]:
+    """The documents of a CoNLL-U file by their ids, or the narratives of a JSON Lines file by their lines."""
+    lines = read_text(data, file).split("\n")
+    if file.endswith(".jsonl"):
+        narratives = {str(number): json.loads(line)["narrative"] for number, line in enumerate(lines, 1) if line}
+        return {number: re.sub("</?b>", "", narrative) for number, narrative in narratives.items()}
+    documents: dict[str, str] = {}
+    current = ""
+    for line in lines:
+        field, _, value = line.partition(" = ")
+        if field == "# newdoc id":
+            current, documents[value] = value, ""
+        elif field.startswith("# newpar") and documents[current]:
+            documents[current] += "\n\n"
+        elif field == "# text":
+            documents[current] += f"{value} "
+    return documents
