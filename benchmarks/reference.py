@@ -12,7 +12,7 @@ from idiomsmith.lab.training.run import OBJECTIVES
 from idiomsmith.models import cache as converted
 from idiomsmith.models.bundle import Bundle
 from idiomsmith.models.hub import backbone_folder
-from idiomsmith.models.onnx.encoders import OnnxDetector, OnnxRetriever
+from idiomsmith.models.onnx.encoders import OnnxDetector, OnnxRetriever, OnnxSenseDetector
 from idiomsmith.models.onnx.generator import OnnxGenerator
 from idiomsmith.models.protocols import Networks
 
@@ -45,6 +45,10 @@ class TorchDetector(TorchEncoder, OnnxDetector):
     pass
 
 
+class TorchSenseDetector(TorchEncoder, OnnxSenseDetector):
+    pass
+
+
 class TorchRetriever(TorchEncoder, OnnxRetriever):
     pass
 
@@ -71,7 +75,7 @@ def torch_networks(folders):
     parts = Bundle(map(Path, folders)).parts
     first = {part.name: part for part in reversed(parts)}
     return Networks(
-        TorchDetector(first["detector"]),
+        (TorchDetector if first["detector"].input_format == 1 else TorchSenseDetector)(first["detector"]),
         TorchRetriever(first["retriever"]),
         TorchGenerator(first["generator"]),
         calibration=parts[0].folder,

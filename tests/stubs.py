@@ -6,14 +6,14 @@ from idiomsmith.models.choices import Choices
 from idiomsmith.models.guide import Guide
 from idiomsmith.models.protocols import Networks
 from idiomsmith.models.prototypes import Prototypes
-from idiomsmith.models.readings import Tagged
+from idiomsmith.models.readings import Judgement, Tagged
 
 
 class Detector:
     """Calls everything figurative, unless the word `literally` is near."""
 
-    def log_odds(self, context, about):
-        return -5.0 if "literally" in context.text else 5.0
+    def judge(self, context, about):
+        return Judgement(-5.0 if "literally" in context.text else 5.0)
 
 
 class Retriever:

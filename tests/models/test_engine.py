@@ -11,6 +11,7 @@ from idiomsmith.models.manifest import read_manifest
 from idiomsmith.models.onnx.encoders import OnnxDetector
 from idiomsmith.models.onnx.generator import OnnxGenerator
 from idiomsmith.models.onnx.graph import quantise
+from idiomsmith.models.readings import About
 from idiomsmith.text.context import Context
 
 pytestmark = pytest.mark.usefixtures("empty_cache")
@@ -67,7 +68,7 @@ def test_detector_scores(backbones, data, tmp_path, monkeypatch, lora):
     model, folder = trained(recipe, data, tmp_path / "run", monkeypatch)
     with torch.no_grad():
         expected = model.head(model.read([model.codec.marked(CONTEXT, "anger")])[2])
-    assert OnnxDetector(folder).log_odds(CONTEXT, "anger") == pytest.approx(float(expected), abs=0.02)
+    assert OnnxDetector(folder).judge(CONTEXT, About("anger")).log_odds == pytest.approx(float(expected), abs=0.02)
 
 
 def test_a_phrase_scores_the_same_alone_in_company_and_in_a_search(tiny_models):

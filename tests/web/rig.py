@@ -33,14 +33,14 @@ class Detector(stubs.Detector):
     def __init__(self):
         self.held, self.released, self.seen = threading.Event(), threading.Event(), []
 
-    def log_odds(self, context, about):
+    def judge(self, context, about):
         self.seen.append(context.text)
         if "explode" in context.text:
             raise RuntimeError(context.text)
         if "wait" in context.text:
             self.held.set()
             self.released.wait(20)
-        return super().log_odds(context, about)
+        return super().judge(context, about)
 
 
 class Smith(Idiomsmith):

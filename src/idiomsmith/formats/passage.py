@@ -56,7 +56,9 @@ class Passage:
         if not (number := bisect_right(self.pieces, at, key=lambda piece: piece.start)):
             return 0
         piece = self.pieces[number - 1]
-        return self._starts[number - 1] + (len(piece.text) if at >= piece.end else min(at - piece.start, len(piece.text)))
+        return self._starts[number - 1] + (
+            len(piece.text) if at >= piece.end else min(at - piece.start, len(piece.text))
+        )
 
 
 def _cut(piece: Piece, start: int, end: int) -> Piece:

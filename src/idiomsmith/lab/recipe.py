@@ -81,6 +81,7 @@ class Recipe(Section):
     backbone: str
     revision: str = "main"
     start_from: Path | None = None
+    senses: bool = False  # a detector reads all of an entry's senses and chooses among them: input format 2
     data: list[Source] = Field(min_length=1)
     lora: Lora | None = None  # absent: train all weights
     training: Training = Training()

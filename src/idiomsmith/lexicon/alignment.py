@@ -109,8 +109,16 @@ def _steps(element: Element, words: Sequence[str], at: int, swaps: frozenset[str
         if owner and word in grammar.POSSESSIVES:
             yield Step("element", element, at, at + 1)
         for size in range(1, len(ahead) + 1):
-            if (ahead[size - 1] == "'s") == owner and _is_noun_phrase(ahead[: size - owner], not owner):
+            if _is_owner(ahead[:size]) if owner else _is_object(ahead[:size]):
                 yield Step("element", element, at, at + size)
+
+
+def _is_owner(words: Sequence[str]) -> bool:
+    return words[-1] == "'s" and _is_noun_phrase(words[:-1], False) and words[-2] not in grammar.NEVER_OWNERS
+
+
+def _is_object(words: Sequence[str]) -> bool:
+    return words[-1] != "'s" and _is_noun_phrase(words, True)
 
 
 def _is_noun_phrase(words: Sequence[str], pronoun_allowed: bool) -> bool:
@@ -151,6 +159,8 @@ def _gaps(shape: Shape, index: int, words: Sequence[str], at: int, loose: bool) 
     if index == 1 and previous.written == "have" and ahead[:1] == ["got"]:  # `he's got a screw loose`
         yield Step("auxiliary", element, at, at + 1)
     takes_modifiers = element.is_content and not element.verbs and previous.written not in ("and", "or", "to")
+    if takes_modifiers and loose and previous.verbs and (size := _quantity(ahead)):
+        yield Step("inserted", element, at, at + size)
     for size, word in enumerate(ahead, 1):
         if takes_modifiers:
             fits = _modifies(word, previous, size, loose)
@@ -161,6 +171,15 @@ def _gaps(shape: Shape, index: int, words: Sequence[str], at: int, loose: bool) 
         if not fits:
             break
         yield Step("inserted", element, at, at + size)
+
+
+def _quantity(words: Sequence[str]) -> int:
+    """How many of the words are a quantity, such as `a whole lot of`."""
+    size = words.index("of") + 1 if "of" in words[1:] else 0
+    if size < 2 or words[size - 2] not in grammar.AMOUNTS:
+        return 0
+    opening = grammar.ARTICLES | grammar.QUANTIFIERS | grammar.INTENSIFIERS
+    return size if all(word in opening or can_be("adj", word) for word in words[: size - 2]) else 0
 
 
 def _pauses(shape: Shape, element: Element) -> bool:

@@ -90,6 +90,11 @@ class Entry:
         """A reader may hear any sense, so one rude sense keeps the whole idiom from being suggested."""
         return not any(sense.is_rude for sense in self.senses) and not all(sense.term for sense in self.senses)
 
+    @property
+    def definitions(self) -> tuple[str, ...]:
+        """Those of its senses, as the detector reads them."""
+        return tuple(f"term: {sense.definition}" if sense.term else sense.definition for sense in self.senses)
+
     def level_of(self, sense: Sense) -> str:
         """How hard the entry is in one of its senses."""
         return sense.level or self.level

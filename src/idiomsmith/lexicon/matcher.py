@@ -1,5 +1,6 @@
 """Finding a lexicon's idioms in a text, in time linear in the text."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -10,13 +11,14 @@ from idiomsmith.lexicon.entries import Entry
 from idiomsmith.lexicon.patterns import Element
 from idiomsmith.lexicon.shapes import Shape
 from idiomsmith.text import grammar
-from idiomsmith.text.inflection import Form, forms_of, narrow
-from idiomsmith.text.tokens import Token, tokenise
+from idiomsmith.text.inflection import Form, forms_of, governor, narrow
+from idiomsmith.text.tokens import Token, normalise, tokenise
 
 _STRETCH = 2 * (LONGEST_GAP + LONGEST_SLOT)  # how far from its rarest word a match is looked for
 _USUAL_SIZE = 10  # elements; a longer shape is looked for further
 _BLOCK, _OVERLAP = 20_000, 100  # tokens held at a time, and shared with the next block
 _NEIGHBOURS = 6
+_JOINED, _JOINS = re.compile(r"\w-\Z"), re.compile(r"-\w")
 _UNFITTING = {"someone": ("it", "this", "that"), "something": ("me", "you", "him", "her", "us")}
 
 
@@ -92,12 +94,39 @@ class Matcher:
                 for start in range(max(0, at - reach), at + 1):
                     if (first.kind != "word" or words[start] in first.spellings) and (shape, start) not in tried:
                         tried.add((shape, start))
-                        if steps := align(shape, words, start):
+                        if (steps := align(shape, words, start)) and not _is_in_compound(steps, text, tokens):
                             yield _match(shape, steps, text, tokens, words)
 
 
 def _is_required(element: Element) -> bool:
     return element.kind == "word" and element.written not in ("a", "an", "the", "'s")
+
+
+def _is_in_compound(steps: list[Step], text: str, tokens: Sequence[Token]) -> bool:
+    """Whether a match of one word is only part of a hyphenated one, as `driven` is of `data-driven`."""
+    token = tokens[steps[0].start]
+    is_one_word = steps[-1].stop - steps[0].start == 1
+    return is_one_word and bool(
+        _JOINED.search(text, max(0, token.start - 2), token.start) or _JOINS.match(text, token.end)
+    )
+
+
+def _misplacement(shape: Shape, before: Sequence[str], is_hyphenated: bool) -> int:
+    """What counts against a verb where a noun belongs, and the reverse: it decides between entries spelt alike."""
+    previous = governor(before)
+    if shape.entry.role == "verb" and shape.voice == "active":
+        after_opener = previous in grammar.ARTICLES or previous in grammar.POSSESSIVES
+        return 2 if after_opener or (is_hyphenated and "-" not in shape.entry.headword) else 0
+    return 2 if shape.entry.role == "noun" and previous in grammar.MODALS | grammar.SUBJECTS | {"to"} else 0
+
+
+def _closing_quote(text: str, tokens: Sequence[Token], start: int, stop: int) -> int:
+    """1 if the next token closes a quotation that opens inside the match, as in `turn a “blind eye”`; else 0."""
+    opened = [at for at in range(start + 1, stop) if tokens[at].word in "\"'"]
+    if len(opened) != 1 or stop == len(tokens) or tokens[opened[0]].end != tokens[opened[0] + 1].start:
+        return 0
+    written = normalise(text[tokens[stop].start : tokens[stop].end])
+    return 1 if written == tokens[opened[0]].word and tokens[stop].start == tokens[stop - 1].end else 0
 
 
 def _article_size(article: str, before: Sequence[str]) -> int:
@@ -133,12 +162,16 @@ def _match(shape: Shape, steps: list[Step], text: str, tokens: Sequence[Token], 
         spelt = [form for lemma in verb.element.verbs for form in forms_of(words[verb.start], lemma)]
         forms = narrow(list(dict.fromkeys(spelt)) or ["s"], words[max(0, verb.start - _NEIGHBOURS) : verb.start])
     joints = {text[tokens[at].end : tokens[at + 1].start] for at in range(start, stop - 1)}
-    start -= lead
+    is_hyphenated = "-" in joints and joints <= {"-", ""}
+    weight = _weight(steps, words) - _misplacement(shape, words[max(0, start - _NEIGHBOURS) : start], is_hyphenated)
+    weight += (3 if has_article else 0) + (1 if shape.entry.own else 0)
+    length = stop - start + lead - (0 if shape.voice == "active" else 1)
+    start, stop = start - lead, stop + _closing_quote(text, tokens, start, stop)
     return Match(
         shape=shape,
         start=tokens[start].start,
         end=tokens[stop - 1].end,
-        weight=(_weight(steps, words) + 3 * has_article + shape.entry.own, stop - start - (shape.voice != "active")),
+        weight=(weight, length),
         forms=forms,
         plural=any(words[step.start] in step.element.plurals for step in own),
         has_article=has_article,
@@ -152,5 +185,5 @@ def _match(shape: Shape, steps: list[Step], text: str, tokens: Sequence[Token], 
         auxiliaries=next((written(step) for step in steps if step.kind == "auxiliary" and step.element.verbs), ""),
         before=tuple(words[max(0, start - _NEIGHBOURS) : start]),
         after=tuple(tokens[stop : stop + 2]),
-        hyphenated="-" in joints and joints <= {"-", ""} and " " in shape.entry.headword,
+        hyphenated=is_hyphenated and " " in shape.entry.headword,
     )

@@ -81,4 +81,8 @@ def _recast(words: str, old: str, new: str) -> Sequence[str]:
             return [_PERSONS[new][person]]
     if new == "reflexive" or old == "reflexive":
         return _PERSONS[new]
-    return [re.sub(r"\s*['’][sS]?$", "", words) if new == "object" else words + ("'" if words.endswith("s") else "'s")]
+    return [
+        re.sub(r"\s*(?:['’]|&[#\w]+;)[sS]?$", "", words)
+        if new == "object"
+        else words + ("'" if words.endswith("s") else "'s")
+    ]

@@ -9,7 +9,18 @@ from typing import Any
 import tomli
 
 from idiomsmith.errors import IdiomsmithError, LexiconError
-from idiomsmith.lexicon.entries import EXAMPLE, FREQUENCIES, KINDS, LEVELS, LITERAL, REGISTERS, ROLES, Entry, Sense, unmarked
+from idiomsmith.lexicon.entries import (
+    EXAMPLE,
+    FREQUENCIES,
+    KINDS,
+    LEVELS,
+    LITERAL,
+    REGISTERS,
+    ROLES,
+    Entry,
+    Sense,
+    unmarked,
+)
 from idiomsmith.lexicon.patterns import SLOTS, check_pattern
 from idiomsmith.text import grammar
 from idiomsmith.text.checksums import first_sense_id
@@ -69,7 +80,16 @@ def _entry(table: dict[str, Any], own: bool) -> Entry:
 
 def _sense(table: dict[str, Any], headword: str) -> Sense:
     _check_keys(
-        table, "id", "formerly", "definition", "term", "level", "register", "substitutes", "with_preposition", "examples"
+        table,
+        "id",
+        "formerly",
+        "definition",
+        "term",
+        "level",
+        "register",
+        "substitutes",
+        "with_preposition",
+        "examples",
     )
     if not isinstance(term := table.get("term", False), bool):
         raise ValueError("write `term = true` or `term = false`, without quotes")

@@ -12,11 +12,12 @@ from idiomsmith.models.calibration import Weights
 from idiomsmith.models.manifest import SHIPPED, Part, read_manifest
 from idiomsmith.models.protocols import Detector, Generator, Networks, Retriever, Tagger
 
-_ON_THE_ENGINE = {
-    "detector": "idiomsmith.models.onnx.encoders:OnnxDetector",
-    "retriever": "idiomsmith.models.onnx.encoders:OnnxRetriever",
-    "generator": "idiomsmith.models.onnx.generator:OnnxGenerator",
-    "tagger": "idiomsmith.models.onnx.encoders:OnnxTagger",
+_ON_THE_ENGINE = {  # by part and input format
+    ("detector", 1): "idiomsmith.models.onnx.encoders:OnnxDetector",
+    ("detector", 2): "idiomsmith.models.onnx.encoders:OnnxSenseDetector",
+    ("retriever", 1): "idiomsmith.models.onnx.encoders:OnnxRetriever",
+    ("generator", 1): "idiomsmith.models.onnx.generator:OnnxGenerator",
+    ("tagger", 1): "idiomsmith.models.onnx.encoders:OnnxTagger",
 }
 
 
@@ -56,6 +57,14 @@ class Bundle:
         """The tagger, which serves `--discover`."""
         return self._networks.tagger or self._load("tagger", "discover")
 
+    @property
+    def retriever_chooses_senses(self) -> bool:
+        """Whether a retriever for `explain` comes before any detector, so that its user expects it to have the say."""
+        if self._networks.retriever or self._networks.detector:
+            return self._networks.detector is None
+        first = next((it for it in self.parts if "find" in it.verbs or "explain" in it.verbs), None)
+        return first is not None and first.name == "retriever"
+
     def weights(self, verb: str) -> Weights:
         """Those of the first folder that serves the verb. Values fitted to one network never apply to another."""
         return self._weights[verb]
@@ -84,7 +93,7 @@ class Bundle:
         with self._lock:
             if part not in self._loaded:
                 cache.announce([part], self.device)
-                folder, kind = cache.prepare(part, self.device), resolve_name(_ON_THE_ENGINE[name])
+                folder, kind = cache.prepare(part, self.device), resolve_name(_ON_THE_ENGINE[name, part.input_format])
                 try:
                     self._loaded[part] = kind(folder, self.device)
                 except (IdiomsmithError, AttributeError, ImportError):  # the last two come from a library, not a file

@@ -9,10 +9,10 @@ from idiomsmith.errors import ModelError
 from idiomsmith.files import sha256
 
 FORMAT = 2  # 1 keys a retriever's prototypes by definition, and has no calibration
-INPUT_FORMAT = 1
+INPUT_FORMATS = {"generator": (1,), "detector": (1, 2), "retriever": (1,), "tagger": (1,)}  # by part
 SHIPPED = Path(__file__).parent / "shipped"
 BACKBONE_FILES = ("config.json", "tokenizer.json", "model.safetensors")
-PART_NAMES = ("generator", "detector", "retriever", "tagger")
+PART_NAMES = tuple(INPUT_FORMATS)
 _REMEDY = "copy the folder again, or export it again with `idiomsmith train`"
 
 
@@ -35,6 +35,7 @@ class Part:
     hub: Hub | None  # None: the backbone's files are in the folder
     lora_scale: float
     files: dict[str, str] = field(hash=False)  # path in the folder -> SHA-256
+    input_format: int = 1
 
     @property
     def adapter(self) -> Path:
@@ -78,10 +79,18 @@ def read_manifest(folder: Path) -> list[Part]:
 
 
 def _part(name: str, folder: Path, fields: dict[str, Any]) -> Part:
-    if name not in PART_NAMES or fields["input_format"] != INPUT_FORMAT:
+    if fields["input_format"] not in INPUT_FORMATS.get(name, ()):
         raise ModelError(f"this release cannot run the {name} in {folder}; upgrade idiomsmith")
     hub = Hub(**fields["hub"]) if fields["hub"] else None
-    return Part(name, folder, tuple(fields["verbs"]), hub, float(fields["lora_scale"]), dict(fields["files"]))
+    return Part(
+        name,
+        folder,
+        tuple(fields["verbs"]),
+        hub,
+        float(fields["lora_scale"]),
+        dict(fields["files"]),
+        fields["input_format"],
+    )
 
 
 def write_manifest(folder: Path, parts: list[Part]) -> None:
@@ -89,7 +98,7 @@ def write_manifest(folder: Path, parts: list[Part]) -> None:
     described = {
         part.name: {
             "verbs": part.verbs,
-            "input_format": INPUT_FORMAT,
+            "input_format": part.input_format,
             "hub": asdict(part.hub) if part.hub else None,
             "lora_scale": part.lora_scale,
             "files": part.files,

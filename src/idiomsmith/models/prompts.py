@@ -1,7 +1,7 @@
 """The generator's input format, shared by the lab and the tool.
 
 Every verb is a blank to fill: a short instruction, then the sentence with a mask in the phrase's place. The target is
-the phrase alone. Changing anything here needs a new `INPUT_FORMAT` in `manifest.py`.
+the phrase alone. Changing anything here needs a new input format in `manifest.py`.
 """
 
 from collections.abc import Sequence

@@ -11,15 +11,15 @@ from idiomsmith.models.choices import Choices
 from idiomsmith.models.guide import Guide
 from idiomsmith.models.prompts import Prompt
 from idiomsmith.models.prototypes import Prototypes
-from idiomsmith.models.readings import Tagged
+from idiomsmith.models.readings import About, Judgement, Tagged
 from idiomsmith.text.context import Context
 
 
 class Detector(Protocol):
     """Tells figurative from literal uses."""
 
-    def log_odds(self, context: Context, about: str) -> float:
-        """That the phrase is meant figuratively, as `about` describes it."""
+    def judge(self, context: Context, about: About) -> Judgement:
+        """Whether the phrase is meant figuratively, as `about` describes it."""
 
 
 class Retriever(Protocol):

@@ -28,6 +28,9 @@ ADVERBS = _union("adverbs")
 INTENSIFIERS = _union("intensifiers")
 DEGREES, TIMES = _union("degrees"), _union("times")
 BEFORE_BARE_INFINITIVE = _union("modals", "before_bare_infinitive")
+AMOUNTS = _union("amounts")  # before `of`
+TITLES = _union("titles")
+NEVER_OWNERS = _union("never_owners")  # their `'s` is a verb or `us`
 RUDE_VERBS = _union("rude")
 # In the same order of persons, so that one maps to another by position.
 POSSESSIVES, OBJECTS, REFLEXIVES = _CLASSES["possessives"], _CLASSES["objects"], _CLASSES["reflexives"]

@@ -1,17 +1,27 @@
 """Words and marks with their offsets, in one spelling."""
 
+import html
 import re
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from idiomsmith.text import grammar
+
 BREAK = "¶"  # stands for a blank line, which no idiom crosses
 IN_WORD_MARKS = r"\u0300-\u036f\u00ad"  # accents and the soft hyphen, for a character class
 _LETTER = rf"(?:[^\W_]|[{IN_WORD_MARKS}])"
+_ESCAPED = r"&(?:apos|\#0?39|\#x27|rsquo);"  # as in corpora for machine translation, which also write `don &apos;t`
+_APOSTROPHE = rf"(?:['’ʼ]|{_ESCAPED})"
+_NOT = rf"n(?:['’ʼ]|[ ]?{_ESCAPED})t"
+_TITLE = rf"(?-i:(?:{'|'.join(sorted(grammar.TITLES))})\.(?=\s[A-Z]))"  # its full stop ends no sentence
 _TOKEN = re.compile(
-    rf"""(?P<clitic>(?:n['’ʼ]t|['’ʼ](?:s|d|m|re|ve|ll)|(?<=[^\W_])[‘´`]s|(?<=s)['’]|(?<=can)not)(?!{_LETTER}))
-       | (?P<word>can(?=not\b)|{_LETTER}+?(?=n['’ʼ]t\b)|{_LETTER}+)
+    rf"""(?P<clitic>(?:{_NOT}|{_APOSTROPHE}(?:s|d|m|re|ve|ll)|(?<=[^\W_])[‘´`]s|(?<=s){_APOSTROPHE}|(?<=can)not)
+                    (?!{_LETTER}))
+       | (?P<title>{_TITLE})
+       | (?P<word>can(?=not\b)|{_LETTER}+?(?={_NOT}\b)|{_LETTER}+)
+       | {_ESCAPED} | &(?:quot|amp);
        | (?P<hyphen>(?<=[^\W_])[-‐‑](?=[^\W_]|\r?\n[^\W_]))
        | (?P<blank>\n[^\S\n]*\n|\r[^\S\r\n]*\r|[\u2029\f])
        | \S""",
@@ -38,7 +48,8 @@ class Token(NamedTuple):
 
 @lru_cache(maxsize=65536)
 def normalise(word: str) -> str:
-    word = word.lower()
+    """A token's one spelling."""
+    word = html.unescape(word.lower()).replace(" ", "") or word
     if not word.isascii():
         bare = "".join(c for c in unicodedata.normalize("NFKD", word.translate(_MARKS)) if not unicodedata.combining(c))
         word = bare or word  # a lone accent or soft hyphen must not become an empty token
@@ -51,8 +62,10 @@ def tokenise(text: str) -> Iterator[Token]:
     for match in _TOKEN.finditer(text):
         if match.lastgroup != "hyphen":
             word = BREAK if match.lastgroup == "blank" else normalise(match.group())
+            word = word.removesuffix(".") if match.lastgroup == "title" else word
             yield Token("'s" if word == "'" and match.lastgroup == "clitic" else word, *match.span())
 
 
 def words(text: str) -> list[str]:
+    """The text's tokens, without their places."""
     return [token.word for token in tokenise(text)]

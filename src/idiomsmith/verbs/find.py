@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from idiomsmith.lexicon import standing
 from idiomsmith.lexicon.entries import Entry, Sense, twins
 from idiomsmith.lexicon.matcher import Match
 from idiomsmith.models.calibration import Features
-from idiomsmith.models.readings import about_idiom
+from idiomsmith.models.readings import About, Judgement
 from idiomsmith.results import Occurrence
 from idiomsmith.text import grammar
 from idiomsmith.text.context import Context
@@ -17,7 +18,7 @@ from idiomsmith.verbs.options import FindOptions
 from idiomsmith.verbs.ranking import SCORE, least_score, log_softmax, sigmoid
 from idiomsmith.verbs.resources import Resources, describe
 
-SENSE = "sense"  # the scorer, among `explain`'s, that chooses a sense
+SENSE = "sense"  # the scorer that chooses a sense: `find`'s from the detector, and `explain`'s from the retriever
 _UNTELLING = grammar.FUNCTION_WORDS | grammar.ADVERBS
 
 
@@ -31,45 +32,80 @@ class Use:
     features: Features
     sense_features: list[Features]  # in the entry's order; none where there is one sense
 
+    @property
+    def meanings(self) -> list[tuple[Sense, float]]:
+        """The senses that are no terms."""
+        return [(sense, chance) for sense, chance in self.senses if not sense.term]
+
+    @property
+    def is_term(self) -> bool:
+        """Whether the words are more likely a field's own name for a thing than not."""
+        return sum(chance for _, chance in self.meanings) < 0.5
+
+    def is_within(self, level: str) -> bool:
+        """Whether the use counts at that level, in the sense that it has."""
+        sense = (self.meanings or self.senses)[0][0]
+        return level == "all" or self.match.entry.level_of(sense) == "opaque"
+
     def occurrence(self, text: str, threshold: float) -> Occurrence:
-        """The use as a result."""
-        match = self.match
-        return occurrence(text, match.start, match.end, match.entry, self.senses[0][0], self.figurative, threshold)
+        """The use as a result. A term is never figurative, whatever the threshold."""
+        match, is_figurative = self.match, not self.is_term and self.figurative >= threshold
+        sense = (self.meanings if is_figurative else self.senses)[0][0]
+        return occurrence(text, match.start, match.end, match.entry, sense, self.figurative, is_figurative)
 
 
 def find(resources: Resources, text: str, options: FindOptions) -> list[Occurrence]:
     """The idioms of one passage, in order."""
     threshold = least_score(options.min_score, resources.models.weights("find"))
-    matches = [match for match in resources.lexicon.matcher.find(text) if within(options.level, match)]
-    found = (judge(resources, text, match).occurrence(text, threshold) for match in matches)
+    matches = [match for match in resources.lexicon.matcher.find(text) if may_be_within(options.level, match)]
+    uses = (judge(resources, text, match) for match in matches)
+    found = (use.occurrence(text, threshold) for use in uses if use.is_within(options.level))
     idioms = [idiom for idiom in found if idiom.figurative or options.all]
     if options.discover:
         idioms += discover(resources, text, idioms, options.min_score)
     return sorted(idioms, key=lambda idiom: idiom.start)
 
 
-def within(level: str, match: Match) -> bool:
-    """Whether a match counts at that level."""
-    return level == "all" or match.entry.level == "opaque"
+def may_be_within(level: str, match: Match) -> bool:
+    """Whether a match counts at that level in any of its senses."""
+    return level == "all" or any(match.entry.level_of(sense) == "opaque" for sense in match.entry.senses)
 
 
 def judge(resources: Resources, text: str, match: Match) -> Use:
     """Whether a match is meant figuratively, and in which sense."""
     entry, context = match.entry, Context.around(text, match.start, match.end)
-    about = about_idiom(entry.headword, entry.senses[0].definition, bool(entry.literal))
+    judgement = resources.models.detector().judge(
+        context, About(entry.headword, entry.definitions, bool(entry.literal))
+    )
     features = {
         "bias": 1.0,
-        "detector": resources.models.detector().log_odds(context, about),
+        "detector": judgement.log_odds,
         "little_context": _lack_of_context(context),
         "own_never_literal": float(entry.own and not entry.literal),  # the user added it to have it found
+        "one_word": float(entry.kind == "word"),
+        "capitalised": float(standing.is_name(text, match)),
+        "mentioned": float(standing.is_mentioned(text, match)),
     }
-    figurative = sigmoid(resources.models.weights("find").total(SCORE, features))
-    if len(entry.senses) == 1:
-        return Use(match, figurative, [(entry.senses[0], 1.0)], features, [])
-    rivals, weights = _sense_features(resources, entry, context), resources.models.weights("explain")
-    chances = np.exp(log_softmax([weights.total(SENSE, it) for it in rivals])).tolist()
+    rivals, chances = _senses(resources, entry, context, judgement)
     senses = sorted(zip(entry.senses, chances, strict=True), key=lambda pair: -pair[1])
+    no_term = 1 - sum(chance for sense, chance in senses if sense.term)
+    figurative = min(max(0.0, no_term), sigmoid(resources.models.weights("find").total(SCORE, features)))
     return Use(match, figurative, senses, features, rivals)
+
+
+def _senses(
+    resources: Resources, entry: Entry, context: Context, judgement: Judgement
+) -> tuple[list[Features], list[float]]:
+    """The features and the probability of each sense."""
+    if len(entry.senses) == 1:
+        return [], [1.0]
+    rivals: list[Features]
+    if judgement.senses and not resources.models.retriever_chooses_senses:
+        weights = resources.models.weights("find")
+        rivals = [{"detector": logit, "place": place} for place, logit in enumerate(judgement.senses)]
+    else:
+        weights, rivals = resources.models.weights("explain"), likeness_features(resources, entry, context)
+    return rivals, np.exp(log_softmax([weights.total(SENSE, it) for it in rivals])).tolist()
 
 
 def _lack_of_context(context: Context) -> float:
@@ -79,7 +115,8 @@ def _lack_of_context(context: Context) -> float:
     return max(0.0, 1 - len(telling) / 2)
 
 
-def _sense_features(resources: Resources, entry: Entry, context: Context) -> list[Features]:
+def likeness_features(resources: Resources, entry: Entry, context: Context) -> list[Features]:
+    """For each sense, how like the phrase it is to the retriever."""
     vector, lack = resources.models.retriever("explain").phrase_vector(context), _lack_of_context(context)
     likenesses = resources.derived(entry, lambda: _profiles(resources, entry)) @ vector
     return [
@@ -109,7 +146,7 @@ def _profiles(resources: Resources, entry: Entry) -> np.ndarray:
 
 
 def occurrence(
-    text: str, start: int, end: int, entry: Entry, sense: Sense, score: float, threshold: float = 0.0
+    text: str, start: int, end: int, entry: Entry, sense: Sense, score: float, figurative: bool = True
 ) -> Occurrence:
     """A sense of an entry at a place in a text."""
     return Occurrence(
@@ -117,10 +154,10 @@ def occurrence(
         end=end,
         text=text[start:end],
         idiom=entry.headword,
-        figurative=score >= threshold,
+        figurative=figurative,
         score=round(score, 3),
         definition=sense.definition,
-        level=entry.level,
+        level=entry.level_of(sense),
         register=sense.register,
         substitutes=sense.plain_words,
         example=twins(sense.examples[0])[0].text if sense.examples else "",

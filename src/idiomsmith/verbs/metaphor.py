@@ -169,7 +169,7 @@ def _with_unlisted(
 
 
 def _figurative(resources: Resources, context: Context, verb: str) -> float:
-    return sigmoid(resources.models.detector("metaphor").log_odds(replace(context, phrase=verb), ABOUT_VERB))
+    return sigmoid(resources.models.detector("metaphor").judge(replace(context, phrase=verb), ABOUT_VERB).log_odds)
 
 
 @cache

@@ -20,7 +20,7 @@ from idiomsmith.text.context import Context
 from idiomsmith.text.edits import rewrite
 from idiomsmith.text.marks import Mark
 from idiomsmith.text.sentences import sentences
-from idiomsmith.verbs.find import Use, find, judge, within
+from idiomsmith.verbs.find import Use, find, judge, may_be_within
 from idiomsmith.verbs.options import FindOptions, SimplifyOptions
 from idiomsmith.verbs.ranking import RANK, SCORE, Candidate, Proposal, best_of, least_score, scored_from_best, sigmoid
 from idiomsmith.verbs.resources import Resources
@@ -71,7 +71,7 @@ def taken_out(lexicon: Lexicon, edit: Edit) -> Occurrence:
     if not (entry := lexicon.get(str(edit.idiom))):
         return idiom
     sense = next((it for it in entry.senses if it.definition == edit.definition), entry.senses[0])
-    return replace(idiom, level=entry.level, register=sense.register, substitutes=sense.plain_words)
+    return replace(idiom, level=entry.level_of(sense), register=sense.register, substitutes=sense.plain_words)
 
 
 def _gloss(text: str, idioms: list[Occurrence]) -> Rewrite:
@@ -84,7 +84,7 @@ def _gloss(text: str, idioms: list[Occurrence]) -> Rewrite:
 
 def _uses_by_sentence(resources: Resources, text: str, options: SimplifyOptions) -> Iterator[list[Use]]:
     """Only `always` needs the sentences, so without it the passage counts as one."""
-    matches = [it for it in resources.lexicon.matcher.find(text) if options.always or within(options.level, it)]
+    matches = [it for it in resources.lexicon.matcher.find(text) if options.always or may_be_within(options.level, it)]
     starts = [start for start, _ in sentences(text)] if options.always and matches else []
     for _, group in groupby(matches, key=lambda match: bisect_right(starts, match.start)):
         yield [judge(resources, text, match) for match in group]
@@ -92,12 +92,14 @@ def _uses_by_sentence(resources: Resources, text: str, options: SimplifyOptions)
 
 def _is_wanted(resources: Resources, use: Use, options: SimplifyOptions) -> bool:
     is_figurative = use.figurative >= resources.models.weights("find").setting("min_score")
-    return is_figurative and within(options.level, use.match)
+    return is_figurative and use.is_within(options.level)
 
 
 def _proposal(resources: Resources, text: str, use: Use) -> Proposal | None:
     match, weights = use.match, resources.models.weights("simplify")
-    senses = [use.senses[0], *(pair for pair in use.senses[1:] if pair[1] >= weights.setting("least_sense"))]
+    if use.is_term:
+        return None
+    senses = [use.meanings[0], *(pair for pair in use.meanings[1:] if pair[1] >= weights.setting("least_sense"))]
     offers = [(offer, sense, chance) for sense, chance in senses if (offer := substitution(match, sense)).phrases]
     if not offers:
         return None
@@ -114,7 +116,7 @@ def _proposal(resources: Resources, text: str, use: Use) -> Proposal | None:
         for candidate in _candidates(resources, context, match, offer, (sense, chance), shared)
     ]
     best = best_of(candidates, weights).features
-    score = min(use.senses[0][1], sigmoid(weights.total(SCORE, best[SCORE])))  # a rewrite is no surer than its sense
+    score = min(use.meanings[0][1], sigmoid(weights.total(SCORE, best[SCORE])))  # a rewrite is no surer than its sense
     score *= math.exp(weights.total(DISCOUNT, best[DISCOUNT]))
     return Proposal(Mark(match.start, closed, context.phrase), scored_from_best(candidates, score, weights))
 
@@ -125,7 +127,7 @@ def _shared_features(text: str, use: Use) -> dict[str, Features]:
     log_odds = math.log((use.figurative + 1e-6) / (1 - use.figurative + 1e-6))
     out_of_role = standing.is_mentioned(text, match) or standing.is_name(text, match) or standing.is_converted(match)
     return {
-        SCORE: {"bias": 1.0, "figurative": log_odds, "sense": use.senses[0][1]},
+        SCORE: {"bias": 1.0, "figurative": log_odds, "sense": use.meanings[0][1]},
         DISCOUNT: {
             "negated": float(not grammar.NEGATIONS.isdisjoint(match.inserted)),
             "out_of_role": float(out_of_role),

@@ -1,5 +1,6 @@
 """What each verb's scorers learn from: the features that the verb emits on dev texts, and what was right there."""
 
+import logging
 import random
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -9,16 +10,29 @@ from typing import Any, TypeVar
 
 from idiomsmith.lab.calibration import edits
 from idiomsmith.lab.calibration.regression import Choice
-from idiomsmith.lab.corpora import examples, incidental, magpie, pie
+from idiomsmith.lab.corpora import contrasts, examples, magpie, marks, pie, verdicts
 from idiomsmith.lanes import in_lanes
-from idiomsmith.verbs import fill, find, idiomize, metaphor, simplify
-from idiomsmith.verbs.options import VERBS
+from idiomsmith.lexicon.entries import Sense
+from idiomsmith.lexicon.matcher import Match
+from idiomsmith.models.calibration import Features
+from idiomsmith.verbs import discover, fill, find, idiomize, metaphor, simplify
+from idiomsmith.verbs.options import VERBS, FindOptions
 from idiomsmith.verbs.ranking import RANK, SCORE, Proposal
 from idiomsmith.verbs.resources import Resources
 
+logger = logging.getLogger("idiomsmith")
 Item = TypeVar("Item")
 Propose = Callable[[Resources, str, Any], Iterable[Proposal]]
-_BLANKS = 500
+_BLANKS, _MAGPIE, _AMBIGUOUS = 500, 2000, 400  # the sizes of the samples
+_BEYOND = 100  # characters after a span in which a longer match could end
+
+
+@dataclass(frozen=True)
+class _Labelled:
+    text: str
+    match: Match
+    figurative: bool
+    sense: Sense | None = None
 
 
 @dataclass
@@ -53,20 +67,55 @@ def _shuffled(items: Iterable[Item]) -> list[Item]:
     return random.Random(0).sample(listed, len(listed))
 
 
+def _uses(lessons: Lessons) -> list[_Labelled]:
+    """Real text, MAGPIE, and written examples, which have the short sentences."""
+    if not (has_text := (lessons.data / "text").is_dir()):
+        logger.warning(
+            "%s has no text/, so `find` is fitted without real text; `data fetch text` gets it", lessons.data
+        )
+    real = [
+        _Labelled(it.passage, match, it.figurative, it.sense)
+        for it in (verdicts.read(lessons.data, "dev") if has_text else ())
+        for match in lessons.resources.lexicon.matcher.find(it.passage[: it.end + _BEYOND])
+        if (match.entry, match.start) == (it.entry, it.start)
+    ]
+    written = [*contrasts.uses("dev"), *examples.literal_uses("dev")]
+    other = [
+        _Labelled(use.context.text, match, use.figurative)
+        for use in (*_shuffled(magpie.uses(lessons.data, "dev"))[:_MAGPIE], *written)
+        if (match := examples.locate(use.context))
+    ]
+    linked = _shuffled(examples.linked("dev"))[: len(written)]
+    return _shuffled([*real, *other, *(_Labelled(it.pair.context.text, it.match, not it.sense.term) for it in linked)])
+
+
 def _find(lessons: Lessons) -> None:
-    uses = [*magpie.uses(lessons.data, "dev"), *incidental.uses(lessons.data, "dev"), *examples.literal_uses("dev")]
-    matched = [(use.context.text, examples.locate(use.context), use.figurative) for use in uses]
-    matched += [(it.pair.context.text, it.match, True) for it in examples.linked("dev")]
-    usable = _shuffled((text, match, right) for text, match, right in matched if match)
-    for (_, _, right), use in lessons.each(usable, lambda it: find.judge(lessons.resources, it[0], it[1])):
-        lessons.verdicts[SCORE].append(Choice.verdict(use.features, right))
+    for it, use in lessons.each(_uses(lessons), lambda it: find.judge(lessons.resources, it.text, it.match)):
+        lessons.verdicts[SCORE].append(Choice.verdict(use.features, it.figurative))
+        if it.sense and use.sense_features and "detector" in use.sense_features[0]:
+            right = [sense is it.sense for sense in it.match.entry.senses]
+            lessons.rankings[find.SENSE].append(Choice(use.sense_features, right))
 
 
 def _explain(lessons: Lessons) -> None:
-    ambiguous = _shuffled(it for it in examples.linked("dev") if len(it.match.entry.senses) > 1)
-    for it, use in lessons.each(ambiguous, lambda it: find.judge(lessons.resources, it.pair.context.text, it.match)):
-        right = [sense is it.sense for sense in it.match.entry.senses]
-        lessons.rankings[find.SENSE].append(Choice(use.sense_features, right))
+    ambiguous = _shuffled(it for it in examples.linked("dev") if len(it.match.entry.senses) > 1)[:_AMBIGUOUS]
+
+    def features(it: examples.Linked) -> list[Features]:
+        return find.likeness_features(lessons.resources, it.match.entry, it.pair.context)
+
+    for it, rivals in lessons.each(ambiguous, features):
+        lessons.rankings[find.SENSE].append(Choice(rivals, [sense is it.sense for sense in it.match.entry.senses]))
+
+
+def _discover(lessons: Lessons) -> None:
+    def guessed(stretch: marks.Stretch) -> list[discover.Guess]:
+        text = stretch.passage[stretch.start : stretch.end]
+        return list(discover.guesses(lessons.resources, text, find.find(lessons.resources, text, FindOptions())))
+
+    for stretch, guesses in lessons.each(marks.stretches(lessons.data, "dev"), guessed):
+        for it in guesses:
+            labels = stretch.labels(stretch.start + it.start, stretch.start + it.end)
+            lessons.verdicts[SCORE].append(Choice.verdict(it.features, not labels.isdisjoint(marks.OPAQUE)))
 
 
 def _labelled_edits(
@@ -116,10 +165,11 @@ def _fill(lessons: Lessons) -> None:
         lessons.verdicts[SCORE].append(Choice.verdict(proposal.scored[0][0].features[SCORE], right[0]))
 
 
-# In the order of fitting: `simplify` reads what the first two decide.
+# In the order of fitting: `discover` and `simplify` read what the first two decide.
 TEACHERS: dict[str, Callable[[Lessons], None]] = {
     "find": _find,
     "explain": _explain,
+    "discover": _discover,
     "simplify": _simplify,
     "idiomize": _idiomize,
     "fill": _fill,

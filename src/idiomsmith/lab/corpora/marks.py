@@ -47,7 +47,9 @@ def stretches(data: Path, split: str, labels: Path = LABELS) -> list[Stretch]:
     rows = read_labels(labels / "marks" / split)
     found = [stretch for row in rows if (stretch := _stretch(running.text(data, row["file"]), row))]
     if lost := len(rows) - len(found):
-        logger.warning("%d of %d labelled stretches are not in the text as it is here, and are left out", lost, len(rows))
+        logger.warning(
+            "%d of %d labelled stretches are not in the text as it is here, and are left out", lost, len(rows)
+        )
     return found
 
 

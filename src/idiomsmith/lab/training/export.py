@@ -22,7 +22,8 @@ def export(
     with staged(target) as folder:
         folder.mkdir()
         verbs = tuple(sorted({source.task for source in recipe.data}))
-        part = Part(recipe.part, folder, verbs, hub, recipe.lora.alpha / recipe.lora.rank if recipe.lora else 0.0, {})
+        scale = recipe.lora.alpha / recipe.lora.rank if recipe.lora else 0.0
+        part = Part(recipe.part, folder, verbs, hub, scale, {}, input_format=2 if recipe.senses else 1)
         save_file({name: weight.cpu().half() for name, weight in adapter_weights(objective).items()}, part.adapter)
         if notes:
             part.notes.write_text(json.dumps(notes, indent=0) + "\n", "utf-8")

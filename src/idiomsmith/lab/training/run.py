@@ -33,13 +33,14 @@ OBJECTIVES = {
     "tagger": "idiomsmith.lab.objectives.tagger:Tagger",
     "sentence": "idiomsmith.lab.objectives.sentence:Sentence",
 }
+SENSE_DETECTOR = "idiomsmith.lab.objectives.detector:SenseDetector"
 
 
 def train(recipe: Recipe, data: Path, out: Path, device: str = "auto", on_step: OnStep | None = None) -> Path:
     """Train, or resume the run in `out`, and return the exported model folder."""
     leads = join(device).leads
     with locked(out) if leads else nullcontext():
-        kind: type[Objective] = pkgutil.resolve_name(OBJECTIVES[recipe.part])
+        kind: type[Objective] = pkgutil.resolve_name(_objective(recipe))
         records = [record for source in recipe.data for record in _records(kind, source, data, "train")]
         if not records:
             raise TrainingError("the recipe's data gives no examples; check its skip values and the --data folder")
@@ -68,6 +69,12 @@ def train(recipe: Recipe, data: Path, out: Path, device: str = "auto", on_step: 
         elif leads:
             export(objective, recipe, backbone, hub, objective.notes(records), out / "model")
     return out / "model"
+
+
+def _objective(recipe: Recipe) -> str:
+    if recipe.senses and recipe.part != "detector":
+        raise TrainingError('only part = "detector" can choose senses; remove `senses`')
+    return SENSE_DETECTOR if recipe.senses else OBJECTIVES[recipe.part]
 
 
 def _records(kind: type[Objective], source: Source, data: Path, split: Split) -> list[Any]:

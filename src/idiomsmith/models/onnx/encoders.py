@@ -10,7 +10,7 @@ import numpy as np
 from idiomsmith.models.onnx.session import Session
 from idiomsmith.models.prompts import load_tokenizer
 from idiomsmith.models.prototypes import Prototypes
-from idiomsmith.models.readings import Reading, ReadingCodec, Tagged, pooled
+from idiomsmith.models.readings import SENSE_TEMPERATURE, About, Judgement, Reading, ReadingCodec, Tagged, pooled
 from idiomsmith.models.tagging import Span, TaggingCodec
 from idiomsmith.text.context import Context
 
@@ -35,11 +35,22 @@ class _Encoder:
 
 
 class OnnxDetector(_Encoder):
-    """A `Detector` on the engine."""
+    """A `Detector` on the engine, which reads only an entry's first sense."""
 
-    def log_odds(self, context: Context, about: str) -> float:
-        reading = self._codec.marked(context, about)
-        return float(self._head(self._states(reading.ids)[reading.start : reading.stop].mean(axis=0))[0])
+    def judge(self, context: Context, about: About) -> Judgement:
+        reading = self._codec.marked(context, about.first_sense)
+        return Judgement(float(self._head(self._states(reading.ids)[reading.start : reading.stop].mean(axis=0))[0]))
+
+
+class OnnxSenseDetector(_Encoder):
+    """A `Detector` on the engine, which reads all the senses in the same pass and tells them apart."""
+
+    def judge(self, context: Context, about: About) -> Judgement:
+        reading, ranges = self._codec.with_senses(context, about)
+        states = self._states(reading.ids)
+        means = np.stack([states[start:stop].mean(axis=0) for start, stop in [(reading.start, reading.stop), *ranges]])
+        units = means / np.linalg.norm(means, axis=1, keepdims=True)
+        return Judgement(float(self._head(means[0])[0]), tuple((units[1:] @ units[0] / SENSE_TEMPERATURE).tolist()))
 
 
 class OnnxRetriever(_Encoder):
