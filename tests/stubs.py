@@ -56,4 +56,12 @@ class Generator:
         ]
 
 
-NETWORKS = Networks(Detector(), Retriever(), Generator())
+class Tagger:
+    """Takes `yak` and `shaving`, in any form, for figurative."""
+
+    def chances(self, text, words):
+        known = [text[start:end].lower().startswith(("yak", "shav")) for start, end in words]
+        return np.array([[0.05, 0.95, 0, 0] if it else [1.0, 0, 0, 0] for it in known])
+
+
+NETWORKS = Networks(Detector(), Retriever(), Generator(), Tagger())

@@ -124,3 +124,9 @@ def test_the_hook_checks_every_kind_of_document(cli, save):
     hook = dict(re.findall(r"(\w+): (.+)", (Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text()))
     assert all(re.search(hook["files"], f"a{suffix}") for suffix in SUFFIXES)
     assert cli(*hook["entry"].split()[1:], save("a.md", BEANS)).status == 1
+
+
+def test_settings_may_allow_a_merged_or_a_retired_headword(cli, save):
+    save("idiomsmith.toml", 'level = "all"\nallow = ["figure something out", "a sense of humour"]')
+    ran = cli("check", save("a.md", "We figured it out."))
+    assert (ran.status, ran.out, ran.err) == (0, "", "")

@@ -11,6 +11,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from idiomsmith.lab.corpora import fetch, magpie, pie, sources
+from idiomsmith.lab.corpora.labels import LABELS, read_labels
 
 FILES = {"deep/one.txt": b"hello\n", "two.txt": b"a line\r\n" * 20_000}
 PREFIX = "/owner/repo/c0ffee/"
@@ -135,13 +136,34 @@ def test_blob_ids_are_gits(tmp_path):
 
 
 def test_the_real_pins_cover_what_the_readers_open(tmp_path):
-    real = [sources.source(name) for name in ("pie", "magpie", "mermaid")]
+    real = [sources.sources(name)[0] for name in ("pie", "magpie", "mermaid")]
     assert all(re.fullmatch("[0-9a-f]{40}", it) for source in real for it in (source.commit, *source.files.values()))
     saved = [source.target(path, tmp_path).relative_to(tmp_path).as_posix() for source in real for path in source.files]
     mermaid = ["train.source", "train.target", "val.source", "val.target", "train.tsv", "dev.tsv"]
     assert len(set(saved)) == len(saved)
     assert {pie.FILE, magpie.FILE, *(f"mermaid/{name}" for name in mermaid)} <= set(saved)
     assert real[0].url("a.csv") == f"https://raw.githubusercontent.com/zhjjn/MWE_PIE/{real[0].commit}/a.csv"
+
+
+def test_the_running_text_covers_every_labelled_file(tmp_path):
+    saved = {
+        it.target(path, tmp_path).relative_to(tmp_path).as_posix()
+        for it in sources.sources("text")
+        for path in it.files
+    }
+    folders = [folder for kind in ("marks", "verdicts") for folder in (LABELS / kind).iterdir()]
+    labelled = {row["file"].partition("#")[0] for folder in folders for row in read_labels(folder)}
+    assert len(labelled) > 500
+    assert labelled <= saved
+
+
+def test_text_keeps_its_paths_and_a_file_with_no_pin_is_taken_as_it_comes(cli, server, tmp_path, monkeypatch):
+    (path, body), pins = next(iter(FILES.items())), tmp_path / "running.toml"
+    table = f'repository = "owner/repo"\ncommit = "c0ffee"\ncredit = "nobody"\nlicence = "none"\nfiles."{path}" = ""\n'
+    pins.write_text(f'["text/train/a"]\nkeeps_paths = true\n{table}[b]\nsaved_as = "c.txt"\n{table}')
+    monkeypatch.setattr(sources, "TEXT_PINS", pins)
+    assert cli("data", "fetch", "text", "--data", tmp_path, "--mirror", server.url).status == 0
+    assert (tmp_path / "text/train/a" / path).read_bytes() == (tmp_path / "b/c.txt").read_bytes() == body
 
 
 def test_neither_command_imports_torch(server, tmp_path):

@@ -55,7 +55,7 @@ def test_a_users_entry_replaces_the_built_in_one_with_or_without_its_article(tmp
         ("[[idiom.sense]]", "variants = ['a (b']\n[[idiom.sense]]", "brackets"),
         ("polish the penguin", "someone", "neither optional nor a slot"),
         ("substitutes", "examples = ['No mark.']\nsubstitutes", "must mark one span"),
-        ("[[idiom]]", "format = 2\n[[idiom]]", "upgrade idiomsmith"),
+        ("[[idiom]]", "format = 3\n[[idiom]]", "upgrade idiomsmith"),
         ("[[idiom]]", "[[idiom", "not valid TOML"),
         ("[[idiom]]", "[idiom]", r"at least one \[\[idiom\]\]"),
     ],
@@ -64,3 +64,14 @@ def test_a_fault_is_named(tmp_path, old, new, cause):
     (tmp_path / "mine.toml").write_text(ENTRY.replace(old, new), "utf-8")
     with pytest.raises(LexiconError, match=cause):
         read_entries(tmp_path / "mine.toml", own=True)
+
+
+def test_a_former_headword_finds_its_entry_and_a_users_entry_takes_its_place(lexicon, tmp_path):
+    assert lexicon.get("figure something out") is lexicon.get("figure out")
+    (tmp_path / "a.toml").write_text(
+        '[[idiom]]\nheadword = "figure something out"\n[[idiom.sense]]\ndefinition = "mine"\nsubstitutes = ["solve"]'
+    )
+    own = Lexicon.load([tmp_path / "a.toml"])
+    assert len(own.entries) == len(lexicon.entries)
+    assert own.get("figure out") is own.get("figure something out")
+    assert own.get("figure out").senses[0].definition == "mine"

@@ -9,6 +9,10 @@ from idiomsmith.tables.lines import Lines
 from idiomsmith.text.decoding import decode
 
 TEXTS = [
+    "",
+    "a",
+    "é",
+    "“”",
     "Café",
     "€40",
     "She’s fine\r\n",

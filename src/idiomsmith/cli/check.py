@@ -2,7 +2,6 @@
 
 import logging
 import sys
-from collections.abc import Iterator
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,16 +9,15 @@ from typing import Annotated, Any
 from typer import Argument, Context, Exit, Option, Typer
 
 from idiomsmith.cli import flags, output, render
-from idiomsmith.cli.projects import Projects
+from idiomsmith.cli.projects import STDIN, Projects
 from idiomsmith.errors import InputError
-from idiomsmith.formats.registry import SUFFIXES, syntax_of
+from idiomsmith.formats.registry import syntax_of
 from idiomsmith.results import Finding
 from idiomsmith.tables.records import json_line
 from idiomsmith.text.decoding import read_file, read_stream
 from idiomsmith.verbs.options import FindOptions
 
 logger = logging.getLogger("idiomsmith")
-_STDIN = Path("-")
 
 
 class Format(StrEnum):
@@ -54,14 +52,14 @@ def _check(
     describe = _FORMATS[Format.json if json else format or Format.text]
     FindOptions(**options)  # a bad option is no fault of any one file
     projects = Projects(config, model, lexicon, device, context.obj)
-    files = list(_files(paths or [Path()], projects))
+    files = list(projects.files(paths or [Path()]))
     found = failed = 0
     for path in files:
         editor = projects.editor(path.parent)
         try:
             file = (
                 read_stream(sys.stdin.buffer, "standard input", encoding)
-                if path == _STDIN
+                if path == STDIN
                 else read_file(path, encoding)
             )
             for finding in editor.check(file.text, **{"syntax": syntax_of(path)} | options):
@@ -69,40 +67,13 @@ def _check(
                 print(describe(path.as_posix(), finding), flush=True)
         except InputError as error:
             failed += 1
-            print("error:", error if str(path) in str(error) else f"{path}: {error}", file=sys.stderr)
+            render.unread(path, error)
         except BrokenPipeError:
             output.hang_up()
             raise Exit(1) from None
     if sys.stdout.isatty():
         logger.info("%s in %s.", render.counted(found, "idiom"), render.counted(len(files), "file"))
     raise Exit(2 if failed else 1 if found else 0)
-
-
-def _files(paths: list[Path], projects: Projects) -> Iterator[Path]:
-    """Each file once. One that is named is read even if git ignores it, but not if the settings exclude it."""
-    from idiomsmith.formats.walk import documents
-
-    def is_excluded(path: Path) -> bool:
-        return projects.settings(path.parent).excludes(path)
-
-    seen: set[Path] = set()
-    for path in (each for given in paths for each in _expanded(given)):
-        if path != _STDIN and not path.exists():
-            raise InputError(f"{path} does not exist; check the path")
-        files = documents(path, is_excluded) if path.is_dir() else [] if is_excluded(path) else [path]
-        if path.is_dir() and not files:
-            logger.warning("%s has no file to check; a folder's documents end in %s", path, " ".join(SUFFIXES))
-        for file in files:
-            if file.resolve() not in seen:
-                seen.add(file.resolve())
-                yield file
-
-
-def _expanded(path: Path) -> list[Path]:
-    """Windows' shells leave wildcards to the program."""
-    if sys.platform == "win32" and not path.exists():
-        return sorted(Path(path.anchor).glob(str(path.relative_to(path.anchor)))) or [path]
-    return [path]
 
 
 def _message(finding: Finding) -> str:

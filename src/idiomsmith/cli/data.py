@@ -20,7 +20,7 @@ _NO_UNSEEN = "the unseen split needs an idiom in every row, and three unrelated 
 
 @app.command()
 def fetch(
-    corpora: Annotated[list[str], Argument(metavar="CORPUS...", help="pie, magpie or mermaid; one or several.")],
+    corpora: Annotated[list[str], Argument(metavar="CORPUS...", help="pie, magpie, mermaid or text; one or several.")],
     data: Data = _DATA,
     mirror: Annotated[
         str | None, Option(metavar="URL", help="Fetch URL/OWNER/REPOSITORY/COMMIT/PATH, and not from GitHub.")
@@ -29,12 +29,14 @@ def fetch(
 ) -> None:
     """Download corpora at their pinned commits, and verify each file."""
     from idiomsmith.lab.corpora import fetch as fetching
-    from idiomsmith.lab.corpora.sources import source
+    from idiomsmith.lab.corpora.sources import sources as named
 
-    sources = {found.name: found for found in map(source, corpora)}
+    sources = {found.name: found for name in corpora for found in named(name)}
     fetching.fetch(list(sources.values()), data, mirror, force)
     for name, found in sources.items():
-        logger.info("%s is the work of %s. Licence: %s.", name.upper(), found.credit, found.licence)
+        logger.info(
+            "%s is the work of %s. Licence: %s.", name if "/" in name else name.upper(), found.credit, found.licence
+        )
         print(data / name)
 
 

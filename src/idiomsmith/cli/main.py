@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from idiomsmith.cli import check, data, evaluate, models, output, rate, reproduce, serve, train, verbs
+from idiomsmith.cli import check, data, evaluate, labels, lexicon, models, output, rate, reproduce, serve, train, verbs
 from idiomsmith.errors import IdiomsmithError
 
 if TYPE_CHECKING:
@@ -24,6 +24,8 @@ verbs.add_to(app)
 check.add_to(app)
 for other in (serve.serve, train.train, evaluate.evaluate):
     app.command()(other)
+app.add_typer(lexicon.app, name="lexicon")
+app.add_typer(labels.app, name="labels")
 app.add_typer(models.app, name="models")
 app.add_typer(data.app, name="data")
 app.add_typer(reproduce.app, name="reproduce")

@@ -16,7 +16,9 @@ app = Typer(help="Download, verify or clear the models, or finish one that you t
 @app.command()
 def download(
     discover: Annotated[bool, Option("--discover", help="Also the tagger that --discover needs.")] = False,
-    model: flags.Models = None, lexicon: flags.Lexicons = None, device: flags.DeviceOption = flags.Device.cpu
+    model: flags.Models = None,
+    lexicon: flags.Lexicons = None,
+    device: flags.DeviceOption = flags.Device.cpu,
 ) -> None:
     """Fetch and convert every model now, so that later runs need no network."""
     from idiomsmith.api import Idiomsmith

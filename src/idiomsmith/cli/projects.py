@@ -1,13 +1,22 @@
-"""The settings, and the editor, that apply in each folder."""
+"""A project's documents, and the settings and the editor that apply in each folder."""
 
+import logging
+import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from idiomsmith.errors import InputError
+from idiomsmith.formats.registry import SUFFIXES
 
 if TYPE_CHECKING:
     from idiomsmith.api import Idiomsmith
     from idiomsmith.editor import Editor
     from idiomsmith.models.protocols import Networks
     from idiomsmith.settings import Settings
+
+logger = logging.getLogger("idiomsmith")
+STDIN = Path("-")
 
 
 class Projects:
@@ -49,3 +58,29 @@ class Projects:
         if settings not in self._editors:
             self._editors[settings] = Editor(settings, self._smiths[settings.lexicons])
         return self._editors[settings]
+
+    def files(self, paths: list[Path]) -> Iterator[Path]:
+        """Each document once. One that is named is read even if git ignores it, but not if the settings exclude it."""
+        from idiomsmith.formats.walk import documents
+
+        def is_excluded(path: Path) -> bool:
+            return self.settings(path.parent).excludes(path)
+
+        seen: set[Path] = set()
+        for path in (each for given in paths for each in _expanded(given)):
+            if path != STDIN and not path.exists():
+                raise InputError(f"{path} does not exist; check the path")
+            files = documents(path, is_excluded) if path.is_dir() else [] if is_excluded(path) else [path]
+            if path.is_dir() and not files:
+                logger.warning("%s has no file to check; a folder's documents end in %s", path, " ".join(SUFFIXES))
+            for file in files:
+                if file.resolve() not in seen:
+                    seen.add(file.resolve())
+                    yield file
+
+
+def _expanded(path: Path) -> list[Path]:
+    """Windows' shells leave wildcards to the program."""
+    if sys.platform == "win32" and not path.exists():
+        return sorted(Path(path.anchor).glob(str(path.relative_to(path.anchor)))) or [path]
+    return [path]

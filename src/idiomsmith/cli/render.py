@@ -4,6 +4,7 @@ import logging
 import re
 import sys
 from collections.abc import Iterable
+from pathlib import Path
 
 from rich.console import Console
 from rich.text import Text
@@ -30,9 +31,14 @@ def rewrite(result: Rewrite, ending: str = "", one_line: bool = False) -> None:
         print(result.output, end=ending, flush=True)
 
 
-def counted(count: int, noun: str) -> str:
+def counted(count: int, noun: str, plural: str = "") -> str:
     """As in `1 idiom` and `2 idioms`."""
-    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+    return f"{count} {noun}" if count == 1 else f"{count} {plural or noun + 's'}"
+
+
+def unread(path: Path, error: Exception) -> None:
+    """Report a file that could not be read, while the others go on."""
+    print("error:", error if str(path) in str(error) else f"{path}: {error}", file=sys.stderr)
 
 
 def kept(finding: Finding, reason: str, place: str = "") -> None:

@@ -2,6 +2,7 @@
 
 import difflib
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -32,6 +33,16 @@ FORMAT = 2
 
 def read_entries(path: Path, own: bool) -> list[Entry]:
     """The entries of a lexicon file. `own` says that it is a user's."""
+    entries = []
+    for entry in each_entry(path, own):
+        if isinstance(entry, LexiconError):
+            raise entry
+        entries.append(entry)
+    return entries
+
+
+def each_entry(path: Path, own: bool) -> Iterator[Entry | LexiconError]:
+    """Each entry, or its fault. A fault of the whole file is raised."""
     try:
         document = tomli.loads(read_file(path).text)
     except IdiomsmithError as error:
@@ -42,15 +53,16 @@ def read_entries(path: Path, own: bool) -> list[Entry]:
         raise LexiconError(
             f"{path} has format {document['format']}, and this release reads up to {FORMAT}; upgrade idiomsmith"
         )
-    where, entries = "top level", []
     try:
         _check_keys(document, "format", "idiom")
-        for number, table in enumerate(_tables(document, "idiom", "[[idiom]]"), 1):
-            where = f"entry {number} ({table.get('headword', 'no headword')!r})"
-            entries.append(_entry(table, own))
+        tables = _tables(document, "idiom", "[[idiom]]")
     except ValueError as error:
-        raise LexiconError(f"{path}, {where}: {error}") from error
-    return entries
+        raise LexiconError(f"{path}, top level: {error}") from error
+    for number, table in enumerate(tables, 1):
+        try:
+            yield _entry(table, own)
+        except ValueError as error:
+            yield LexiconError(f"{path}, entry {number} ({table.get('headword', 'no headword')!r}): {error}")
 
 
 def _entry(table: dict[str, Any], own: bool) -> Entry:

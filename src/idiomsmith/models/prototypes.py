@@ -14,7 +14,9 @@ SIDES: tuple[Side, ...] = ("plain", "figurative")
 
 def write_prototypes(usage: Mapping[str, int], vectors: Mapping[Side, Mapping[str, np.ndarray]]) -> dict[str, Any]:
     """A retriever's notes. `usage` is by headword, and each side's vectors are by the id of a sense."""
-    packed = {side: {name: pack(vector) for name, vector in sorted(vectors[side].items())} for side in SIDES}
+    packed: dict[str, Any] = {
+        side: {name: pack(vector) for name, vector in sorted(vectors[side].items())} for side in SIDES
+    }
     return {"usage": dict(sorted(usage.items())), **packed}
 
 

@@ -71,8 +71,9 @@ class Decoder:
                 break
             data += more
         assert line is not None
-        is_wide = data.count(0) > 1  # UTF-16 and UTF-32 have zeros in every space and line end
-        sample = data + bytes(-len(data) % 4) if is_wide else line[0]
+        # UTF-16 and UTF-32 have zeros in every space and line end. The sample is filled up to whole characters.
+        is_wide = data.count(0) > 1 or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        sample = data + bytes(-len(data) % (4 if data.startswith(codecs.BOM_UTF32_LE) else 2)) if is_wide else line[0]
         self.encoding, self._settled = _codec(_detect(sample, is_wide, self.name), data), True
         return data
 

@@ -29,7 +29,7 @@ class Guess:
 
 
 def discover(resources: Resources, text: str, found: Sequence[Occurrence], min_score: float | None) -> list[Occurrence]:
-    """The guesses that are good enough, beside the idioms that were `found`."""
+    """The guesses that are good enough, beside the idioms and terms that were `found`."""
     weights = resources.models.weights("discover")
     scored = ((it, sigmoid(weights.total(SCORE, it.features))) for it in guesses(resources, text, found))
     return [

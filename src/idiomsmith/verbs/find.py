@@ -58,11 +58,12 @@ def find(resources: Resources, text: str, options: FindOptions) -> list[Occurren
     """The idioms of one passage, in order."""
     threshold = least_score(options.min_score, resources.models.weights("find"))
     matches = [match for match in resources.lexicon.matcher.find(text) if may_be_within(options.level, match)]
-    uses = (judge(resources, text, match) for match in matches)
+    uses = [judge(resources, text, match) for match in matches]
     found = (use.occurrence(text, threshold) for use in uses if use.is_within(options.level))
     idioms = [idiom for idiom in found if idiom.figurative or options.all]
     if options.discover:
-        idioms += discover(resources, text, idioms, options.min_score)
+        terms = [use.occurrence(text, threshold) for use in uses if use.is_term]
+        idioms += discover(resources, text, idioms + terms, options.min_score)
     return sorted(idioms, key=lambda idiom: idiom.start)
 
 

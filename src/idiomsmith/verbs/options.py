@@ -29,7 +29,7 @@ class Rule:
         if self.bounds:
             low, high = self.bounds
             whole = isinstance(low, int)
-            if not (isinstance(value, int if whole else (int, float)) and low <= value <= high):  # type: ignore[operator]
+            if not (isinstance(value, int if whole else (int, float)) and low <= value <= high):
                 kind = "a whole number" if whole else "a number"
                 raise InputError(f"{name} is {value!r}; use {kind} from {low:g} to {high:g}")
 

@@ -38,7 +38,7 @@ def simplify(resources: Resources, text: str, options: SimplifyOptions) -> Rewri
 
     def edit_of(use: Use) -> Edit | None:
         proposal = _proposal(resources, text, use)
-        return proposal and proposal.edit(text, options.top)
+        return proposal.edit(text, options.top) if proposal else None
 
     edits: list[Edit] = []
     kept: list[Occurrence] = []

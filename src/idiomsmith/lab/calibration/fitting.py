@@ -18,7 +18,8 @@ Scored = list[tuple[float, bool]]  # the probability of each labelled item, and 
 
 def fit_tables(lessons: Lessons, prior: Tables) -> tuple[Tables, dict[str, Any]]:
     """The new tables, and the report. A table stays as in `prior` unless the fit does better on held-out labels."""
-    tables, report = {name: dict(table) for name, table in prior.items()}, {}
+    tables = {name: dict(table) for name, table in prior.items()}
+    report: dict[str, Any] = {}
     scored: Scored = []
     for scorer, choices in (lessons.verdicts | lessons.rankings).items():
         report[scorer] = {"labels": len(choices), "fitted": False}

@@ -91,7 +91,7 @@ def _uses(lessons: Lessons) -> list[_Labelled]:
 
 def _find(lessons: Lessons) -> None:
     for it, use in lessons.each(_uses(lessons), lambda it: find.judge(lessons.resources, it.text, it.match)):
-        lessons.verdicts[SCORE].append(Choice.verdict(use.features, it.figurative))
+        lessons.rankings[SCORE].append(Choice.verdict(use.features, it.figurative))  # between flagging and leaving
         if it.sense and use.sense_features and "detector" in use.sense_features[0]:
             right = [sense is it.sense for sense in it.match.entry.senses]
             lessons.rankings[find.SENSE].append(Choice(use.sense_features, right))

@@ -53,14 +53,14 @@ def _check_mirror(mirror: str) -> None:
 def _is_verified(target: Path, blob: str) -> bool:
     if target.exists() and not target.is_file():
         raise InputError(f"{target} is in the way, and is not a file; move it, or give --data another folder")
-    return target.exists() and blob_id(target) == blob
+    return target.exists() and blob in ("", blob_id(target))
 
 
 def _download(url: str, target: Path, blob: str) -> None:
     with staged(target) as draft:
         with draft.open("wb") as file:
             file.writelines(_chunks(url))
-        if (found := blob_id(draft)) != blob:
+        if blob and (found := blob_id(draft)) != blob:
             raise TrainingError(
                 f"{url} has blob id {found}, not the pinned {blob}, and was not saved; try again, or another --mirror"
             )

@@ -15,6 +15,8 @@ from idiomsmith.lab.corpora.records import read_text
 from idiomsmith.text.checksums import checksum
 from idiomsmith.text.decoding import read_file
 
+_NOT_PROSE = re.compile(r"\A(?:\s|\.\. |>>>|PEP:)|^[=\-~^+#*]{3}", re.MULTILINE)
+
 
 class Text:
     """`name` is a path with forward slashes, with `#` and the document's id or line where the file holds many.
@@ -24,12 +26,22 @@ class Text:
 
     def __init__(self, data: Path, name: str) -> None:
         file, _, member = name.partition("#")
-        if not (data / file).is_file():
-            raise TrainingError(f"there is no {data / file}; run `idiomsmith data fetch text`, or give --data")
+        if not (data / "text").is_dir():
+            raise TrainingError(f"there is no {data / 'text'}; run `idiomsmith data fetch text`, or give --data")
         self.name, self.syntax = name, syntax_of(PurePosixPath(file))
-        self.source = members(data, file).get(member, "") if member else read_file(data / file).text
+        self.source = ""  # of a file that is not here, whose labels are then left out
+        if (data / file).is_file():
+            self.source = members(data, file).get(member, "") if member else read_file(data / file).text
         self.passages = list(Document(self.source, self.syntax).passages())
         self._starts = [passage.pieces[0].start for passage in self.passages]
+
+    def prose_passages(self) -> Iterator[Passage]:
+        """Those worth labelling. Of reStructuredText, what is indented or underlined is left out."""
+        for passage in self.passages:
+            written = self.source[passage.pieces[0].start : passage.pieces[-1].end]
+            is_markup = self.name.endswith(".rst") and _NOT_PROSE.search(written)
+            if len(passage.text.split()) > 1 and not is_markup:
+                yield passage
 
     def checksum(self, start: int, end: int) -> str:
         """By which a label makes sure of its stretch of the source."""

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from idiomsmith.api import Idiomsmith
 from idiomsmith.lab.corpora import marks, verdicts
+from idiomsmith.lab.corpora.labels import LABELS
 from idiomsmith.lab.corpora.marks import FIGURATIVE, OPAQUE, Mark, Stretch
 from idiomsmith.lab.corpora.verdicts import Verdict
 from idiomsmith.results import Occurrence
@@ -27,10 +28,10 @@ def share(hits: Iterable[bool]) -> dict[str, float]:
     return {name: round(100 * value, 1) for name, value in ends.items()} | {"of": count}
 
 
-def score(smith: Idiomsmith, data: Path, split: str, discover: bool = False) -> Figures:
+def score(smith: Idiomsmith, data: Path, split: str, discover: bool = False, labels: Path = LABELS) -> Figures:
     """Each figure by its name. A passage is read whole, as `check` reads it."""
-    stretches, judged = marks.stretches(data, split), verdicts.read(data, split)
-    found = _flags(smith, [it.passage for it in (*stretches, *judged)])
+    stretches, judged = marks.stretches(data, split, labels), verdicts.read(data, split, labels)
+    found = _flags(smith, [it.passage for it in stretches] + [it.passage for it in judged])
     default = {passage: [it for it in flags if it.level == "opaque"] for passage, flags in found.items()}
     figures = {
         "idiom marks flagged by find": share(_found(stretches, found, "idiom")),

@@ -1,0 +1,97 @@
+"""`idiomsmith labels`: the loop that teaches the tool from running text."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Context, Option, Typer
+
+from idiomsmith.cli import flags
+from idiomsmith.errors import InputError
+
+app = Typer(help="Label running text, and score the tool against the labels.", rich_markup_mode=None)
+Split = Annotated[Literal["train", "dev", "test"], Option(help="Which text.")]
+_DATA = Path("data")
+
+
+@app.command()
+def draw(
+    kind: Annotated[Literal["marks", "verdicts"], Argument(help="Passages to mark, or proposed spans to judge.")],
+    out: Annotated[Path, Option(metavar="DIR", help="Where the sheets and their keys go.")],
+    data: flags.Data = _DATA,
+    split: Split = "train",
+    words: Annotated[int, Option(min=1, help="For marks: how many words to draw.")] = 50_000,
+    most: Annotated[int, Option(min=1, help="For verdicts: the most for one entry, with those it has.")] = 30,
+    size: Annotated[int, Option(min=1, help="Lines on a sheet.")] = 150,
+    seed: Annotated[int, Option(help="Of the sample.")] = 0,
+) -> None:
+    """Write sheets of what has no label yet."""
+    from idiomsmith.lab.real_text import judging, marking, sheets
+    from idiomsmith.lexicon.lexicon import built_in
+
+    items = (
+        marking.draw(data, split, words, seed) if kind == "marks" else judging.draw(data, split, built_in(), most, seed)
+    )
+    for path in sheets.write(items, out, f"{kind}-{split}", size):
+        print(path)
+
+
+@app.command()
+def add(
+    sheet: Annotated[Path, Argument(help="A sheet from `labels draw`.")],
+    answers: Annotated[Path, Argument(help="The labeller's answers to it.")],
+    out: Annotated[Path, Option(metavar="FILE", help="The new label file, under lab/labels/KIND/SPLIT/.")],
+    data: flags.Data = _DATA,
+) -> None:
+    """Check a sheet's answers, and store them as offsets and checksums."""
+    from idiomsmith.lab.corpora import marks, verdicts
+    from idiomsmith.lab.corpora.labels import write_labels
+    from idiomsmith.lab.real_text import judging, marking, sheets
+
+    if out.exists():
+        raise InputError(f"{out} exists already; name a new file, or delete that one")
+    key = sheets.key_of(sheet)
+    if "entry" in key[0]:
+        write_labels(out, verdicts.COLUMNS, judging.rows(key, answers))
+    else:
+        write_labels(out, marks.COLUMNS, marking.rows(data, key, answers))
+    print(out)
+
+
+@app.command()
+def missed(data: flags.Data = _DATA, lexicon: flags.Lexicons = None) -> None:
+    """List what is marked in training text and the lexicon lacks, commonest first."""
+    from idiomsmith.lab.real_text import marking
+    from idiomsmith.lexicon.lexicon import Lexicon
+
+    for words, count in marking.missed(data, Lexicon.load(lexicon or ())):
+        print(f"{count}\t{words}")
+
+
+@app.command()
+def score(
+    context: Context,
+    data: flags.Data = _DATA,
+    split: Split = "dev",
+    discover: Annotated[bool, Option("--discover", help="Also score the tagger.")] = False,
+    model: flags.Models = None,
+    lexicon: flags.Lexicons = None,
+) -> None:
+    """Score `find` and `check` on labelled text, with 95% intervals, as JSON Lines."""
+    from idiomsmith.api import Idiomsmith
+    from idiomsmith.lab.real_text import scoring
+
+    _print(scoring.score(Idiomsmith(model, lexicon, networks=context.obj), data, split, discover))
+
+
+@app.command()
+def agreement(data: flags.Data = _DATA) -> None:
+    """Say how far two labellers agree, as JSON Lines."""
+    from idiomsmith.lab.real_text import scoring
+
+    _print(scoring.agreement(data))
+
+
+def _print(figures: dict[str, dict[str, float]]) -> None:
+    for name, figure in figures.items():
+        print(json.dumps({"measure": name, **figure}))

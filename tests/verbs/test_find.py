@@ -1,0 +1,55 @@
+"""Senses, terms and levels. The stub detector prefers the definition that shares a word with the sentence."""
+
+from dataclasses import replace
+
+import pytest
+import stubs
+
+from idiomsmith import Idiomsmith
+from idiomsmith.lexicon.entries import Entry, Sense
+from idiomsmith.lexicon.lexicon import Lexicon
+from idiomsmith.models.readings import Judgement
+
+
+class Detector:
+    def judge(self, context, about):
+        return Judgement(5.0, tuple(5.0 * (it.split()[-1] in context.text) for it in about.definitions))
+
+
+SENSES = (
+    Sense("to pick the best data", ("select",)),
+    Sense("to copy a commit", (), term=True),
+    Sense("to gather fruit", ("gather",), level="everyday"),
+)
+ENTRIES = [
+    Entry(("cherry-pick",), SENSES, "verb"),
+    Entry(("a ~silo",), (Sense("a group", ("a ~group",)),), "noun", kind="word", literal=("A grain [silo].",)),
+    Entry(("silo",), (Sense("to isolate", ("isolate",)),), "verb", kind="word"),
+]
+SMITH = Idiomsmith(lexicon=Lexicon(ENTRIES), networks=replace(stubs.NETWORKS, detector=Detector()))
+
+
+def test_the_detector_chooses_the_sense():
+    assert SMITH.find("They cherry-picked the data.").idioms[0].definition == "to pick the best data"
+    assert SMITH.simplify("They cherry-picked the data.").output == "They selected the data."
+
+
+def test_a_term_is_explained_but_never_flagged_or_rewritten():
+    text = "They cherry-picked the commit."
+    assert SMITH.find(text, min_score=0).idioms == ()
+    assert [(it.figurative, it.definition) for it in SMITH.find(text, all=True).idioms] == [(False, "to copy a commit")]
+    result = SMITH.simplify(text, always=True, min_score=0)
+    assert (result.output, result.kept) == (text, ())
+
+
+def test_a_sense_can_have_a_level_of_its_own():
+    assert [it.level for it in SMITH.find("They cherry-pick fruit.").idioms] == ["everyday"]
+    assert SMITH.find("They cherry-pick fruit.", level="opaque").idioms == ()
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [("They silo teams.", ["silo"]), ("Break the silos.", ["a silo"]), ("It is silo-free.", [])],
+)
+def test_a_word_is_the_noun_or_the_verb_as_it_stands(text, expected):
+    assert [it.idiom for it in SMITH.find(text).idioms] == expected
