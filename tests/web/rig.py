@@ -9,6 +9,7 @@ import httpx
 import stubs
 
 from idiomsmith.api import Idiomsmith
+from idiomsmith.lanes import is_lane
 from idiomsmith.lexicon.lexicon import Lexicon
 from idiomsmith.lexicon.schema import read_entries
 from idiomsmith.models.protocols import Networks
@@ -31,9 +32,10 @@ class Detector(stubs.Detector):
     """Fails on the word `explode`, and on the word `wait` waits until it is released."""
 
     def __init__(self):
-        self.held, self.released, self.seen = threading.Event(), threading.Event(), []
+        self.held, self.released, self.seen, self.in_lane = threading.Event(), threading.Event(), [], []
 
     def judge(self, context, about):
+        self.in_lane.append(is_lane())
         self.seen.append(context.text)
         if "explode" in context.text:
             raise RuntimeError(context.text)
@@ -59,10 +61,10 @@ def until(condition):
 
 
 @contextmanager
-def serving(smith, limits=None):
+def serving(smith, limits=None, hosts=None):
     """A client of a server on a free loopback port."""
     with server.listen("127.0.0.1", 0) as listener:
-        running, url = server.create(create_app(smith, limits)), server.url(listener)
+        running, url = server.create(create_app(smith, limits, hosts=hosts), limits), server.url(listener)
         thread = threading.Thread(target=running.run, args=([listener],), daemon=True)
         thread.start()
         try:
@@ -70,6 +72,7 @@ def serving(smith, limits=None):
                 until(lambda: running.started)
                 yield client
         finally:
-            smith.gate.released.set()
+            if isinstance(smith, Smith):
+                smith.gate.released.set()
             running.should_exit = True
             thread.join()

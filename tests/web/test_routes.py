@@ -1,7 +1,6 @@
 import json
 import logging
 import re
-import socket
 
 import pytest
 from web import rig
@@ -89,15 +88,6 @@ def test_limits_on_size(client):
     assert refusals[-1].request.headers["Transfer-Encoding"] == "chunked"
     for response in refusals:
         assert (response.status_code, "in parts" in response.json()["detail"]) == (413, True)
-
-
-def test_a_body_that_never_arrives():
-    with (
-        rig.serving(rig.Smith(), Limits(body_seconds=0.1)) as client,
-        socket.create_connection((client.base_url.host, client.base_url.port), timeout=20) as connection,
-    ):
-        connection.sendall(b"POST /v1/find HTTP/1.1\r\nHost: x\r\nContent-Length: 9\r\n\r\n{")
-        assert connection.recv(100).startswith(b"HTTP/1.1 408")
 
 
 def test_text_is_never_logged(client, caplog, capfd, monkeypatch):

@@ -9,8 +9,11 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
+from fastapi.testclient import TestClient
+from web import rig
 
 from idiomsmith.cli import extras
 from idiomsmith.web import server
@@ -21,7 +24,7 @@ import sys
 from web import rig
 from idiomsmith import api
 from idiomsmith.cli.main import main
-api.Idiomsmith = rig.Smith
+api.Idiomsmith = lambda *_, **__: rig.Smith()
 sys.exit(main())
 """
 
@@ -34,7 +37,7 @@ def test_the_guides_commands():
     program, *arguments = shlex.split(start)
     assert program == "idiomsmith" and requests
     command = [sys.executable, "-c", WITH_STUBS, *arguments, "--port", "0"]
-    environment = os.environ | {"PYTHONPATH": str(TESTS), "no_proxy": "*"}
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(TESTS), *sys.path]), "no_proxy": "*"}
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment) as process:
         try:
             banner = next(line for line in process.stderr if line.startswith("Serving at"))
@@ -48,6 +51,30 @@ def test_the_guides_commands():
             assert process.communicate(timeout=20)[1].strip() == ""
         finally:
             process.kill()
+
+
+@pytest.mark.parametrize(
+    ("flags", "is_loopback", "statuses"),
+    [
+        ([], True, [200, 403, 403]),
+        (["--allow-host", "https://Proxy.example:8443/"], True, [200, 200, 403]),
+        ([], False, [200, 200, 200]),
+        (["--allow-host", "proxy.example"], False, [200, 200, 403]),
+    ],
+)
+def test_which_host_names_are_served(cli, monkeypatch, flags, is_loopback, statuses):
+    apps = []
+    monkeypatch.setattr("idiomsmith.api.Idiomsmith", lambda *_, **__: rig.Smith())
+    monkeypatch.setattr(server, "is_loopback", lambda _: is_loopback)
+    monkeypatch.setattr(server, "create", lambda app: SimpleNamespace(run=lambda _: apps.append(app)))
+    assert cli("serve", "--port", 0, "--no-browser", *flags).status == 0
+    client, names = TestClient(apps[0]), ["localhost:8765", "proxy.example", "elsewhere.example"]
+    assert [client.get("/health", headers={"Host": name}).status_code for name in names] == statuses
+
+
+def test_a_host_name_that_is_none(cli):
+    ran = cli("serve", "--allow-host", "*.example.org")
+    assert (ran.status, "no host name" in ran.err) == (2, True)
 
 
 def test_a_busy_port(cli):

@@ -17,6 +17,7 @@ from idiomsmith.verbs.options import VERBS, RewriteOptions
 from idiomsmith.web import schemas
 from idiomsmith.web.dispatch import Dispatcher
 from idiomsmith.web.guard import Guard
+from idiomsmith.web.hosts import Hosts
 from idiomsmith.web.limits import Limits
 from idiomsmith.web.responses import HANDLERS, Json
 from idiomsmith.web.review import review
@@ -37,8 +38,10 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
 }
 
 
-def create_app(smith: Idiomsmith, limits: Limits | None = None, settings: Settings | None = None) -> FastAPI:
-    """The page and the API. `smith` must hold the lexicons of the settings."""
+def create_app(
+    smith: Idiomsmith, limits: Limits | None = None, settings: Settings | None = None, hosts: Hosts | None = None
+) -> FastAPI:
+    """The page and the API. `smith` must hold the lexicons of the settings. Without `hosts`, any name is served."""
     limits = limits or Limits()
     dispatcher = Dispatcher(Editor(settings, smith), limits)
     app = FastAPI(
@@ -54,7 +57,7 @@ def create_app(smith: Idiomsmith, limits: Limits | None = None, settings: Settin
         lifespan=dispatcher.running,
         exception_handlers=HANDLERS,
     )
-    app.add_middleware(Guard, limits=limits)
+    app.add_middleware(Guard, limits=limits, hosts=hosts)
     for verb in schemas.VERBS:
         _add_verb(app, dispatcher, smith, verb)
     lexicon = LexiconSearch(smith.lexicon)
@@ -72,8 +75,7 @@ def create_app(smith: Idiomsmith, limits: Limits | None = None, settings: Settin
     @app.get("/health", operation_id="health")
     async def health() -> dict[str, str | int]:
         """Answers at once, however busy the models are. `waiting` counts the requests in the queues."""
-        waiting = sum(worker.waiting for worker in dispatcher.workers.values())
-        return {"status": "ok", "version": app.version, "waiting": waiting}
+        return {"status": "ok", "version": app.version, "waiting": dispatcher.waiting}
 
     for path in _STATIC.iterdir():
         if path.suffix in _MEDIA_TYPES:
@@ -86,7 +88,7 @@ def _add_verb(app: FastAPI, dispatcher: Dispatcher, smith: Idiomsmith, verb: str
 
     def route(shape: Callable[[Findings | Rewrite], Any]) -> Callable[..., Any]:
         async def answer(request: Request, body: schemas.Ask) -> Response:
-            result = await dispatcher.ask(request, verb, body.text, body.options())
+            result = await dispatcher.ask(request, dispatcher.editor.options(verb, **body.options()), body.text)
             return await run_in_threadpool(lambda: Json(shape(result)))
 
         answer.__annotations__["body"] = schema

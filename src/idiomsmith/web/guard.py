@@ -1,4 +1,4 @@
-"""What every request passes through: a bound on its body, security headers, and a last catch for errors."""
+"""What every request passes through: a check of its host and its size, security headers, and a last catch."""
 
 import asyncio
 
@@ -7,6 +7,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from idiomsmith.web.hosts import Hosts
 from idiomsmith.web.limits import Limits
 from idiomsmith.web.responses import failure, problem
 
@@ -22,8 +23,10 @@ _HEADERS = {
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, limits: Limits) -> None:
-        self._app, self._limits = app, limits
+    """Middleware. With no `hosts`, a request may name any host."""
+
+    def __init__(self, app: ASGIApp, limits: Limits, hosts: Hosts | None) -> None:
+        self._app, self._limits, self._hosts = app, limits, hosts
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -42,7 +45,10 @@ class Guard:
             await send(message)
 
         try:
-            unread.append({"type": "http.request", "body": await self._read(Request(scope, receive))})
+            request = Request(scope, receive)
+            if self._hosts and not self._hosts.admits(request.headers.get("host")):
+                raise HTTPException(403, "the server does not answer to that host name; name it with --allow-host")
+            unread.append({"type": "http.request", "body": await self._read(request)})
             return await self._app(scope, replay, send_secured)
         except ClientDisconnect:
             return None

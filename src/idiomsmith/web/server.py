@@ -1,14 +1,17 @@
 """Listening, and running the application under Uvicorn."""
 
+import asyncio
 import errno
 import ipaddress
 import socket
 
 import uvicorn
 from fastapi import FastAPI
+from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from idiomsmith.api import Idiomsmith
 from idiomsmith.errors import InputError
+from idiomsmith.web.limits import Limits
 
 _WARM_UP = {
     "explain": "She threw in the towel and called it a day.",
@@ -20,6 +23,7 @@ _WARM_UP = {
 
 
 def listen(host: str, port: int) -> socket.socket:
+    """A listening socket, or an error that names the flag to change."""
     try:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
@@ -31,10 +35,12 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def is_loopback(listener: socket.socket) -> bool:
+    """Whether only this computer can connect."""
     return ipaddress.ip_address(listener.getsockname()[0]).is_loopback
 
 
 def url(listener: socket.socket) -> str:
+    """The address to open on this computer."""
     host, port = listener.getsockname()[:2]
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
@@ -46,10 +52,37 @@ def warm_up(smith: Idiomsmith) -> None:
         getattr(smith, verb)(text)
 
 
-def create(app: FastAPI) -> uvicorn.Server:
+def _impatient(seconds: float) -> type[H11Protocol]:
+    """Uvicorn times a connection only after an answer, and only until the next byte. This times a request's head."""
+
+    class Impatient(H11Protocol):
+        _timer: asyncio.TimerHandle
+
+        def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+            super().connection_made(transport)
+            self._timer = self.loop.call_later(seconds, self._close_if_idle)
+
+        def on_response_complete(self) -> None:
+            self._timer.cancel()
+            self._timer = self.loop.call_later(seconds, self._close_if_idle)
+            super().on_response_complete()
+
+        def connection_lost(self, exc: Exception | None) -> None:
+            self._timer.cancel()
+            super().connection_lost(exc)
+
+        def _close_if_idle(self) -> None:
+            if self.cycle is None or self.cycle.response_complete:
+                self.transport.close()
+
+    return Impatient
+
+
+def create(app: FastAPI, limits: Limits | None = None) -> uvicorn.Server:
     """Uvicorn's own logs are off: they would hold query strings and the messages of exceptions."""
     config = uvicorn.Config(
         app,
+        http=_impatient((limits or Limits()).header_seconds),
         access_log=False,
         log_config=None,
         log_level="critical",
