@@ -12,7 +12,7 @@ from idiomsmith.formats.document import Document
 from idiomsmith.formats.passage import Passage
 from idiomsmith.formats.quotations import quoted
 from idiomsmith.formats.splicing import in_source
-from idiomsmith.results import NO_REWRITE, Edit, Finding, Findings, Occurrence, Revision, Rewrite
+from idiomsmith.results import NO_REWRITE, Edit, Finding, Findings, Occurrence, Revision, Rewrite, Unanswered
 from idiomsmith.text import marks
 from idiomsmith.text.edits import apply, steps
 from idiomsmith.verbs import explain, fill, find, idiomize, metaphor, simplify
@@ -70,8 +70,10 @@ def revise(resources: Resources, options: RewriteOptions, text: str, scope: Scop
     scope = scope if takes_idioms_out else replace(scope, allowed=frozenset())
     edits: list[Edit] = []
     left: list[tuple[Finding, str]] = []
+    unanswered: list[Unanswered] = []
     for passage in _chosen(document, rewriter):
         result = rewriter.rewrite(resources, passage.text, options)
+        unanswered += [Unanswered(*passage.locate(it.start, it.end), it.words) for it in result.unanswered]
         stay = {it: NO_REWRITE for it in result.kept if _counts(document, passage, it, scope)}
         protected = _quoted(passage) if result.edits and not options.quotes else bytes(len(passage.text))
         for step in steps(result.edits):
@@ -85,7 +87,7 @@ def revise(resources: Resources, options: RewriteOptions, text: str, scope: Scop
         idioms = sorted(stay, key=lambda idiom: idiom.start)
         left += zip(_located(document, passage, idioms), map(stay.__getitem__, idioms), strict=True)
     kept = tuple(finding.idiom for finding, _ in left)
-    return Revision(Rewrite(text, apply(text, edits), tuple(edits), kept), tuple(left))
+    return Revision(Rewrite(text, apply(text, edits), tuple(edits), kept, tuple(unanswered)), tuple(left))
 
 
 def _explain(resources: Resources, options: ExplainOptions, text: str, scope: Scope) -> Findings:

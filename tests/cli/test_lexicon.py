@@ -41,7 +41,9 @@ def test_a_draft_leaves_out_the_rare_and_goes_on_past_a_bad_file(cli, save):
 
 
 def test_check_finds_what_the_schema_cannot(cli, save):
-    entry = '[[idiom]]\nheadword = "bury the hatchet"\n[[idiom.sense]]\ndefinition = "to rage"\nsubstitutes = ["rage"]\n'
+    entry = (
+        '[[idiom]]\nheadword = "bury the hatchet"\n[[idiom.sense]]\ndefinition = "to rage"\nsubstitutes = ["rage"]\n'
+    )
     ran = cli("lexicon", "check", save("a.toml", f'{entry}{entry}examples = ["He [buried the cat|raged]."]'))
     assert ran.status == 1
     assert all(words in ran.out for words in ("an earlier entry", "no pattern matches", "replaces the built-in"))
