@@ -1,24 +1,20 @@
 """The verbs under a project's settings, for whole documents and for files."""
 
-import logging
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from idiomsmith import pipeline
+from idiomsmith import pipeline, style
 from idiomsmith.api import Idiomsmith
 from idiomsmith.errors import InputError
 from idiomsmith.files import replacing
-from idiomsmith.formats.registry import syntax_of
-from idiomsmith.lexicon.lexicon import key, retired
 from idiomsmith.results import Finding, Findings, Revision
 from idiomsmith.settings import Settings
 from idiomsmith.text.decoding import read_file
 from idiomsmith.verbs.options import FindOptions, Options, SimplifyOptions, options_of
 
 __all__ = ["Editor", "Finding", "Revision"]
-logger = logging.getLogger("idiomsmith")
 
 
 class Editor:
@@ -26,8 +22,8 @@ class Editor:
 
     def __init__(self, settings: Settings | None = None, smith: Idiomsmith | None = None) -> None:
         self.settings = settings or Settings()
-        self.smith = smith or Idiomsmith(lexicon=self.settings.lexicons)
-        self._scope = pipeline.Scope(frozenset(word for name in self.settings.allow for word in self._headwords(name)))
+        self.smith = style.reworded(self.settings, smith or Idiomsmith(lexicon=self.settings.lexicons))
+        self._scope = pipeline.Scope(style.allowed(self.settings, self.smith.lexicon))
 
     def options(self, verb: str, **given: Any) -> Options:
         """A verb's options, with the settings filling in what is not given."""
@@ -58,7 +54,8 @@ class Editor:
     ) -> Revision:
         """Write the simplified file to `output`, which may be `path`: atomically, and in the file's own encoding."""
         file = read_file(path, encoding)
-        revision = self.simplify(file.text, syntax or syntax_of(path), encoding=file.encoding, **options)
+        syntax = syntax or self.settings.syntax_of(path)
+        revision = self.simplify(file.text, syntax, encoding=file.encoding, **options)
         in_place = output.exists() and output.samefile(path)
         if revision.rewrite.edits or not in_place:
             with replacing(output) as draft:
@@ -69,12 +66,3 @@ class Editor:
 
     def _with_level(self, options: dict[str, Any]) -> dict[str, Any]:
         return {"level": self.settings.level} | options
-
-    def _headwords(self, name: str) -> list[str]:
-        entry = self.smith.lexicon.get(name)
-        if not entry and key(name) in retired():
-            return []
-        entries = [entry] if entry else [match.entry for match in self.smith.lexicon.matcher.find(name)]
-        if not entries:
-            logger.warning("%s allows %r, which the lexicon lacks; check its spelling", self.settings.path, name)
-        return [entry.headword for entry in entries]

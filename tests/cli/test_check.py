@@ -30,7 +30,8 @@ def test_findings_and_status(cli, save):
     assert ran.status == 1
     assert re.fullmatch(r'a\.md:3:4: spill the beans: .+; try "reveal the secret"\n', ran.out)
     clean = cli("check", save("b.md", "A zebra."))
-    assert (clean.status, clean.out, clean.err) == (0, "", "")
+    assert (clean.status, clean.out) == (0, "")
+    assert clean.err == "Found 0 idioms. Checked 1 file (1 .md); skipped 0 files.\n"
 
 
 def test_other_formats(cli, save):
@@ -80,7 +81,7 @@ def test_an_unreadable_file_does_not_hide_the_others(cli, save):
     save("a.txt", b"\x00\x81" * 9 + b"\x00\x00\x01")
     save("b.txt", BEANS)
     ran = cli("check")
-    assert (ran.status, checked(ran), ran.err.count("\n")) == (2, ["b.txt"], 1)
+    assert (ran.status, checked(ran), ran.err.count("error: ")) == (2, ["b.txt"], 1)
 
 
 def test_the_nearest_settings_apply_to_check_and_simplify(cli, save):
@@ -106,6 +107,19 @@ def test_the_nearest_settings_apply_to_check_and_simplify(cli, save):
         ('level = "most"', "'opaque' or 'all'"),
         ("allow = [", "not valid TOML"),
         ('lexicons = ["absent.toml"]', "cannot read"),
+        ('include = ["!"]', "cannot include"),
+        ('formats = "markdown"', "write a table"),
+        ('[formats]\n"*.txt" = "markdwn"', "did you mean 'markdown'"),
+        ('[formats]\n"*.txt" = "html"\nlevel = "all"', "move it above"),
+        ('allow = [{ kind = "phrasal verbs" }]', "did you mean 'phrasal verb'"),
+        ('allow = [{ sense = "annoy" }]', "{ idiom = "),
+        ('wording = { "tick off" = "" }', "is empty"),
+        ('wording = { "tick off" = 1 }', "list of strings"),
+        ("baseline = true", "name a file"),
+        pytest.param("allow = " + "[" * 5000 + "]" * 5000, "nested too deeply", id="deep lists"),
+        pytest.param("level = " + "{a=" * 5000 + "1" + "}" * 5000, "nested too deeply", id="deep tables"),
+        pytest.param("level" + ".a" * 1100 + " = 1", "idiomsmith.toml", id="deep keys"),
+        pytest.param("format = " + "9" * 5000, "not valid TOML", id="long number"),
     ],
 )
 def test_bad_settings(cli, save, settings, message):
@@ -113,11 +127,13 @@ def test_bad_settings(cli, save, settings, message):
     ran = cli("check", save("a.md", BEANS))
     assert (ran.status, ran.out, ran.err.count("\n")) == (2, "", 1)
     assert message in ran.err
+    assert "unexpected" not in ran.err
 
 
 def test_a_misspelt_allowance_is_pointed_out(cli, save):
     save("idiomsmith.toml", 'allow = ["spil the beans"]')
-    assert "spil the beans" in cli("check", save("a.md", BEANS)).err
+    warning = "allows 'spil the beans', which the lexicon lacks; the nearest is 'spill the beans'"
+    assert warning in cli("check", save("a.md", BEANS)).err
 
 
 def test_the_hook_checks_every_kind_of_document(cli, save):
@@ -129,4 +145,39 @@ def test_the_hook_checks_every_kind_of_document(cli, save):
 def test_settings_may_allow_a_merged_or_a_retired_headword(cli, save):
     save("idiomsmith.toml", 'level = "all"\nallow = ["figure something out", "a sense of humour"]')
     ran = cli("check", save("a.md", "We figured it out."))
-    assert (ran.status, ran.out, ran.err) == (0, "", "")
+    assert (ran.status, ran.out, "warning" in ran.err) == (0, "", False)
+
+
+def test_what_is_not_read_is_counted(cli, save):
+    for name in ["a.md", "b.MD", "c.txt", "d.xyz", "e/f.xyz", "Makefile", "old/g.md", "built/h.md"]:
+        save(name, BEANS)
+    save(".gitignore", "built")
+    save("idiomsmith.toml", 'exclude = ["old"]')
+    assert cli("check").err == (
+        "Found 3 idioms. Checked 3 files (2 .md, 1 .txt); skipped 5 files (2 .xyz, 2 with no suffix, 1 .toml). "
+        "The settings exclude 1 path.\n"
+    )
+    assert "Checked 1 file (1 .xyz); skipped 0 files." in cli("check", "e", "e/f.xyz").err
+
+
+def test_include_adds_files_to_a_folders(cli, save):
+    for name in ["README", "a.md", "docs/conf.py", "docs/b.note", "docs/c.note"]:
+        save(name, BEANS)
+    for name in ["package.json", "locales/en.json"]:
+        save(name, json.dumps({"a": "Then he spilled the beans again."}))
+    assert checked(cli("check")) == ["a.md"]
+    save("idiomsmith.toml", 'include = ["README", "docs/", "*.note", "!c.note", "locales/*.json"]')
+    assert "Checked 4 files (1 .json, 1 .md, 1 .note, 1 with no suffix)" in cli("check").err
+    assert "Checked 1 file (1 .note)" in cli("check", "docs").err
+
+
+def test_settings_give_files_a_format(cli, save):
+    page = f"<p title='{BEANS}'>\n{BEANS}"
+    for name in ["site/a.txt", "site/b.tpl", "site/raw.txt"]:
+        save(name, page.replace("<p", "<pre>" + BEANS + "</pre><p"))
+    save("idiomsmith.toml", '[formats]\n"site/*.txt" = "html"\n"*.tpl" = "html"\n"raw.txt" = "text"')
+    found = checked(cli("check"))
+    assert (found.count("site/a.txt"), found.count("site/b.tpl")) == (1, 1)
+    assert found.count("site/raw.txt") > 1
+    for flags in ([], ["--diff"]):
+        assert cli("simplify", "--file", "site/a.txt", *flags).out.count("revealed") == 1

@@ -11,9 +11,9 @@ from typer import Argument, Context, Exit, Option, Typer
 from idiomsmith.cli import flags, output, render
 from idiomsmith.cli.projects import STDIN, Projects
 from idiomsmith.errors import InputError
-from idiomsmith.formats.registry import syntax_of
 from idiomsmith.results import Finding
 from idiomsmith.tables.records import json_line
+from idiomsmith.text.controls import visible
 from idiomsmith.text.decoding import read_file, read_stream
 from idiomsmith.verbs.options import FindOptions
 
@@ -52,9 +52,9 @@ def _check(
     describe = _FORMATS[Format.json if json else format or Format.text]
     FindOptions(**options)  # a bad option is no fault of any one file
     projects = Projects(config, model, lexicon, device, context.obj)
-    files = list(projects.files(paths or [Path()]))
-    found = failed = 0
-    for path in files:
+    selection = projects.select(paths or [Path()])
+    found, failed, checked = 0, 0, []
+    for path in selection.documents:
         editor = projects.editor(path.parent)
         try:
             file = (
@@ -62,17 +62,19 @@ def _check(
                 if path == STDIN
                 else read_file(path, encoding)
             )
-            for finding in editor.check(file.text, **{"syntax": syntax_of(path)} | options):
+            for finding in editor.check(file.text, **{"syntax": editor.settings.syntax_of(path)} | options):
                 found += 1
-                print(describe(path.as_posix(), finding), flush=True)
+                print(visible(describe(path.as_posix(), finding)), flush=True)
+            checked.append(path)
         except InputError as error:
             failed += 1
             render.unread(path, error)
         except BrokenPipeError:
             output.hang_up()
             raise Exit(1) from None
-    if sys.stdout.isatty():
-        logger.info("%s in %s.", render.counted(found, "idiom"), render.counted(len(files), "file"))
+    counts = [f"Found {render.counted(found, 'idiom')}.", f"Checked {render.by_suffix(checked)}"]
+    excluded = f" The settings exclude {render.counted(len(selection.excluded), 'path')}." if selection.excluded else ""
+    logger.info("%s; skipped %s.%s", " ".join(counts), render.by_suffix(selection.skipped), excluded)
     raise Exit(2 if failed else 1 if found else 0)
 
 

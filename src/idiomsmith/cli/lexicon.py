@@ -8,11 +8,12 @@ from typing import Annotated
 from typer import Argument, Context, Exit, Option, Typer
 
 from idiomsmith.cli import flags, render
+from idiomsmith.cli.output import to_stdout
 from idiomsmith.cli.projects import Projects
 from idiomsmith.errors import InputError
 from idiomsmith.files import replacing
-from idiomsmith.formats.registry import syntax_of
 from idiomsmith.text import context as text_context
+from idiomsmith.text.controls import visible
 from idiomsmith.text.decoding import read_file
 
 logger = logging.getLogger("idiomsmith")
@@ -44,7 +45,8 @@ def draft(
             editor = projects.editor(path.parent)
             try:
                 text = read_file(path, encoding).text
-                found = list(editor.check(text, syntax_of(path), level="all", discover=True, min_score=min_score))
+                syntax = editor.settings.syntax_of(path)
+                found = list(editor.check(text, syntax, level="all", discover=True, min_score=min_score))
             except InputError as error:
                 unread.append(path)
                 render.unread(path, error)
@@ -58,7 +60,7 @@ def draft(
         with replacing(output) as file:
             file.write(drafted.encode())
     else:
-        print(drafted, end="")
+        to_stdout(drafted)
     raise Exit(2 if unread else 0)
 
 
@@ -72,6 +74,6 @@ def check(files: Annotated[list[Path], Argument(metavar="FILE...", help="Lexicon
         faults, notes, count = checking.check(path)
         found += len(faults)
         for line in (*faults, *notes):
-            print(line)
+            print(visible(line))
         logger.info("%s: %s, %s", path, render.counted(count, "entry", "entries"), render.counted(len(faults), "fault"))
     raise Exit(1 if found else 0)

@@ -8,22 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from idiomsmith.cli import (
-    check,
-    data,
-    evaluate,
-    labels,
-    lexicon,
-    models,
-    output,
-    rate,
-    reproduce,
-    serve,
-    study,
-    train,
-    verbs,
-)
+from idiomsmith.cli import check, data, evaluate, labels, lexicon, models, output, rate, reproduce, serve, train, verbs
 from idiomsmith.errors import IdiomsmithError
+from idiomsmith.text.controls import visible
 
 if TYPE_CHECKING:
     from idiomsmith.models.protocols import Networks
@@ -36,7 +23,6 @@ app = typer.Typer(
 )
 verbs.add_to(app)
 check.add_to(app)
-study.add_to(app)
 for other in (serve.serve, train.train, evaluate.evaluate):
     app.command()(other)
 app.add_typer(lexicon.app, name="lexicon")
@@ -65,7 +51,8 @@ class _Stderr(logging.Handler):
     """Looks `sys.stderr` up for each message, so that a progress bar can redirect it."""
 
     def emit(self, record: logging.LogRecord) -> None:
-        print(("warning: " if record.levelno >= logging.WARNING else "") + record.getMessage(), file=sys.stderr)
+        label = "warning: " if record.levelno >= logging.WARNING else ""
+        print(label + visible(record.getMessage()), file=sys.stderr)
 
 
 def main(arguments: list[str] | None = None, networks: "Networks | None" = None) -> int:
@@ -92,7 +79,7 @@ def main(arguments: list[str] | None = None, networks: "Networks | None" = None)
     except Exception as error:
         if os.environ.get("IDIOMSMITH_DEBUG"):
             raise
-        print("error:", " ".join(_describe(error).split()), file=sys.stderr)
+        print("error:", visible(" ".join(_describe(error).split())), file=sys.stderr)
         return 2
 
 

@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from idiomsmith.files import replacing
+from idiomsmith.text.controls import visible
 from idiomsmith.text.decoding import Decoder, encode
 
 Write = Callable[[str], object]
@@ -16,15 +17,16 @@ Write = Callable[[str], object]
 def writer(path: Path | None, like: Decoder | None) -> Iterator[Write]:
     """Standard output gets UTF-8 at once. A file gets the encoding of `like`, if any, and appears when complete."""
     if path is None:
-        yield _to_stdout
+        yield to_stdout
         return
     with replacing(path) as file:
         file.write(like.mark if like else b"")
         yield lambda text: file.write(encode(text, like.encoding if like else "utf-8"))
 
 
-def _to_stdout(text: str) -> None:
-    sys.stdout.buffer.write(encode(text, "utf-8"))
+def to_stdout(text: str) -> None:
+    """A pipe gets the text exactly, and a terminal gets signs for its control characters."""
+    sys.stdout.buffer.write(encode(visible(text, lines=True) if sys.stdout.isatty() else text, "utf-8"))
     sys.stdout.buffer.flush()
 
 

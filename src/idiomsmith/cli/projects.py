@@ -2,12 +2,11 @@
 
 import logging
 import sys
-from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from idiomsmith.errors import InputError
-from idiomsmith.formats.registry import SUFFIXES
 
 if TYPE_CHECKING:
     from idiomsmith.api import Idiomsmith
@@ -17,6 +16,15 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger("idiomsmith")
 STDIN = Path("-")
+
+
+@dataclass(frozen=True)
+class Selection:
+    """What a command was given, sorted into what it reads and what it does not."""
+
+    documents: list[Path]
+    skipped: list[Path]  # files in a folder that are no documents
+    excluded: list[Path]  # files and folders that the settings exclude
 
 
 class Projects:
@@ -59,24 +67,37 @@ class Projects:
             self._editors[settings] = Editor(settings, self._smiths[settings.lexicons])
         return self._editors[settings]
 
-    def files(self, paths: list[Path]) -> Iterator[Path]:
-        """Each document once. One that is named is read even if git ignores it, but not if the settings exclude it."""
-        from idiomsmith.formats.walk import documents
+    def files(self, paths: list[Path]) -> list[Path]:
+        """The documents among some files and folders."""
+        return self.select(paths).documents
+
+    def select(self, paths: list[Path]) -> Selection:
+        """Each file once. One that is named is read even if git ignores it, but not if the settings exclude it."""
+        from idiomsmith.formats.walk import files_under
+
+        excluded: set[Path] = set()
 
         def is_excluded(path: Path) -> bool:
-            return self.settings(path.parent).excludes(path)
+            if answer := self.settings(path.parent).excludes(path):
+                excluded.add(path.resolve())
+            return answer
 
-        seen: set[Path] = set()
+        documents: dict[Path, Path] = {}
+        others: set[Path] = set()
         for path in (each for given in paths for each in _expanded(given)):
             if path != STDIN and not path.exists():
                 raise InputError(f"{path} does not exist; check the path")
-            files = documents(path, is_excluded) if path.is_dir() else [] if is_excluded(path) else [path]
-            if path.is_dir() and not files:
-                logger.warning("%s has no file to check; a folder's documents end in %s", path, " ".join(SUFFIXES))
-            for file in files:
-                if file.resolve() not in seen:
-                    seen.add(file.resolve())
-                    yield file
+            if path.is_dir():
+                files = files_under(path, is_excluded)
+                wanted = [file for file in files if self.settings(file.parent).includes(file)]
+                others.update(file.resolve() for file in files)
+                if not wanted:
+                    logger.warning("%s has no file to check; `include` in the settings adds files", path)
+            else:
+                wanted = [] if is_excluded(path) else [path]
+            for file in wanted:
+                documents.setdefault(file.resolve(), file)
+        return Selection(list(documents.values()), sorted(others - documents.keys()), sorted(excluded))
 
 
 def _expanded(path: Path) -> list[Path]:

@@ -1,21 +1,25 @@
 """Results for people: bare text in a pipe, and highlights, meanings and alternatives on a terminal."""
 
 import logging
-import re
 import sys
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from rich.console import Console
 from rich.text import Text
 
 from idiomsmith.results import Finding, Findings, Occurrence, Rewrite
+from idiomsmith.text.controls import visible
 
 logger = logging.getLogger("idiomsmith")
 
 
-def _show(*pieces: str | tuple[str, str] | Text) -> None:
-    Console(soft_wrap=True, highlight=False).print(Text.assemble(*pieces))
+def show(*pieces: str | tuple[str, str]) -> None:
+    """Print pieces of text, each bare or with its style. No control character in them reaches the terminal."""
+    styled = [(piece, "") if isinstance(piece, str) else piece for piece in pieces]
+    text = Text.assemble(*((visible(words, lines=True), style) for words, style in styled))
+    Console(soft_wrap=True, highlight=False).print(text)
 
 
 def _one_line(text: str) -> str:
@@ -24,7 +28,7 @@ def _one_line(text: str) -> str:
 
 def rewrite(result: Rewrite, ending: str = "", one_line: bool = False) -> None:
     if sys.stdout.isatty():
-        _show(_highlighted(result))
+        show(*_highlighted(result))
         if not one_line:
             _list_edits(result)
     else:
@@ -36,9 +40,16 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count} {noun}" if count == 1 else f"{count} {plural or noun + 's'}"
 
 
+def by_suffix(files: Sequence[Path]) -> str:
+    """As in `3 files (2 .md, 1 .txt)`, the commonest suffix first."""
+    counts = Counter(sorted(file.suffix.lower() or "with no suffix" for file in files))
+    kinds = ", ".join(f"{count} {suffix}" for suffix, count in counts.most_common())
+    return counted(len(files), "file") + (f" ({kinds})" if files else "")
+
+
 def unread(path: Path, error: Exception) -> None:
     """Report a file that could not be read, while the others go on."""
-    print("error:", error if str(path) in str(error) else f"{path}: {error}", file=sys.stderr)
+    print("error:", visible(str(error) if str(path) in str(error) else f"{path}: {error}"), file=sys.stderr)
 
 
 def kept(finding: Finding, reason: str, place: str = "") -> None:
@@ -49,25 +60,23 @@ def kept(finding: Finding, reason: str, place: str = "") -> None:
     )
 
 
-def _highlighted(result: Rewrite) -> Text:
-    shown = re.sub(r"[\r\a\b\v\f]", " ", result.output.removesuffix("\n"))  # Rich drops these, which shifts the styles
-    text, shift = Text(shown), 0
+def _highlighted(result: Rewrite) -> list[tuple[str, str]]:
+    pieces, at = [], 0
     for edit in result.edits:
-        if not edit.is_repair:
-            text.stylize("bold green", edit.start + shift, edit.start + shift + len(edit.new))
-        shift += len(edit.new) - len(edit.old)
-    return text
+        pieces += [(result.text[at : edit.start], ""), (edit.new, "" if edit.is_repair else "bold green")]
+        at = edit.end
+    return [*pieces, (result.text[at:].removesuffix("\n").removesuffix("\r"), "")]
 
 
 def _list_edits(result: Rewrite) -> None:
     edits = [edit for edit in result.edits if not edit.is_repair]
     for edit in edits:
         others = ", ".join(other.new for other in edit.alternatives)
-        _show("  ", (_one_line(edit.old), "red"), " → ", (_one_line(edit.new), "green"), (f"  {edit.score:.2f}", "dim"))
+        show("  ", (_one_line(edit.old), "red"), " → ", (_one_line(edit.new), "green"), (f"  {edit.score:.2f}", "dim"))
         if edit.definition:
-            _show((f"    {edit.idiom}: {edit.definition}", "dim"))
+            show((f"    {edit.idiom}: {edit.definition}", "dim"))
         if others:
-            _show(("    or: ", "dim"), others)
+            show(("    or: ", "dim"), others)
     if not edits and not result.kept:
         logger.info("Nothing to change. --always makes the best edit there is.")
 
@@ -83,21 +92,21 @@ def summary(result: Findings | Rewrite) -> str:
 
 def findings(result: Findings, detailed: bool) -> None:
     for idiom in result.idioms:
-        _show(
+        show(
             (idiom.idiom if detailed and idiom.idiom else _one_line(idiom.text), "bold cyan"),
             (_labels(idiom), "yellow"),
             f": {idiom.definition}",
         )
         if detailed:
-            _show(("  in plain words: ", "dim"), ", ".join(idiom.substitutes))
+            show(("  in plain words: ", "dim"), ", ".join(idiom.substitutes))
         if detailed and idiom.example:
-            _show(("  example: ", "dim"), (idiom.example, "italic"))
+            show(("  example: ", "dim"), (idiom.example, "italic"))
     if result.suggestions:
-        _show("Not in the lexicon as an idiom. Suggestions:")
+        show("Not in the lexicon as an idiom. Suggestions:")
         for other in result.suggestions:
-            _show("  ", (other.idiom, "bold cyan"), f": {other.definition}")
+            show("  ", (other.idiom, "bold cyan"), f": {other.definition}")
     elif not result.idioms and detailed:
-        _show(
+        show(
             "No idiom from the lexicon is used figuratively here. --all shows literal uses, and --lexicon adds entries."
         )
     elif not result.idioms and sys.stdout.isatty():
@@ -114,6 +123,6 @@ def _labels(idiom: Occurrence) -> str:
 def diff(lines: Iterable[str]) -> None:
     for line in lines:
         if sys.stdout.isatty():
-            _show((line.rstrip("\r\n"), {"-": "red", "+": "green", "@": "cyan"}.get(line[0], "")))
+            show((line.rstrip("\r\n"), {"-": "red", "+": "green", "@": "cyan"}.get(line[0], "")))
         else:
             print(line, end="")

@@ -8,7 +8,6 @@ from idiomsmith.cli.job import Job
 from idiomsmith.cli.projects import Projects
 from idiomsmith.errors import InputError
 from idiomsmith.formats.diff import unified
-from idiomsmith.formats.registry import syntax_of
 from idiomsmith.results import Findings, Revision, Rewrite
 from idiomsmith.tables import rows
 from idiomsmith.tables.records import json_line
@@ -25,7 +24,7 @@ def run(job: Job, projects: Projects, given: dict[str, Any]) -> None:
     """`given` holds the options whose flags were given."""
     if job.stores and job.file and job.file.suffix.lower() in rows.SUFFIXES and "syntax" not in given:
         raise InputError(f"{job.file} holds data, which a rewrite as prose could break; use --column NAME")
-    given = {"syntax": _usual_syntax(job)} | given
+    given = {"syntax": _usual_syntax(job, projects)} | given
     VERBS[job.verb](**given)  # a mistake shows before the slow imports
     text = "" if job.streams or job.stores else job.read()
     editor = projects.editor(job.file.parent if job.file else None)
@@ -41,10 +40,10 @@ def run(job: Job, projects: Projects, given: dict[str, Any]) -> None:
             _warn(job, answer, placed=options.syntax is not None)
 
 
-def _usual_syntax(job: Job) -> str | None:
+def _usual_syntax(job: Job, projects: Projects) -> str | None:
     if job.streams:
         return rows.ITEM_SYNTAX
-    return syntax_of(job.file) if job.file else None
+    return projects.settings(job.file.parent).syntax_of(job.file) if job.file else None
 
 
 def _store(job: Job, editor: "Editor", given: dict[str, Any]) -> Revision:

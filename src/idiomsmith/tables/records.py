@@ -10,7 +10,7 @@ from idiomsmith.errors import InputError
 from idiomsmith.tables.lines import Line
 
 HEADER_WITHIN = 50  # lines
-_BREAKS_A_LINE = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
+_UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\u202d\u202e\ud800-\udfff]")  # would break a line, or steer a terminal
 
 
 @dataclass(frozen=True)
@@ -53,4 +53,4 @@ def no_such_column(source: str, columns: Sequence[str], names: Sequence[str]) ->
 
 def json_line(value: Any) -> str:
     """Readable JSON that every reader sees as one line."""
-    return _BREAKS_A_LINE.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(value, ensure_ascii=False))
+    return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(value, ensure_ascii=False))

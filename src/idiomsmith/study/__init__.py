@@ -1,1 +1,0 @@
-"""Study material from a text: a sheet to print, a glossary and an Anki deck."""
