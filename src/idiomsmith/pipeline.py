@@ -24,7 +24,7 @@ from idiomsmith.verbs.resources import Resources
 class Scope:
     """What a project's settings and a file put out of a verb's reach."""
 
-    allowed: frozenset[str] = frozenset()  # headwords that are neither reported nor taken out
+    allowed: frozenset[str | tuple[str, str]] = frozenset()  # headwords, alone or with one sense's definition
     encoding: str | None = None  # no edit is made that it cannot hold
 
 
@@ -119,7 +119,8 @@ def _chosen(document: Document, rewriter: _Rewriter) -> Iterable[Passage]:
 
 
 def _counts(document: Document, passage: Passage, found: Occurrence | Edit, scope: Scope) -> bool:
-    return found.idiom not in scope.allowed and not document.is_silenced(*passage.locate(found.start, found.end))
+    is_allowed = found.idiom in scope.allowed or (found.idiom, found.definition) in scope.allowed
+    return not is_allowed and not document.is_silenced(*passage.locate(found.start, found.end))
 
 
 def _quoted(passage: Passage) -> bytes:

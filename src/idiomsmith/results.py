@@ -27,6 +27,7 @@ class Occurrence:
     register: str = "neutral"
     substitutes: tuple[str, ...] = ()
     example: str = ""
+    fitted: tuple[str, ...] = ()  # those of the substitutes that can stand at this place, in the form that it needs
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,7 @@ class Alternative:
     new: str
     idiom: str | None
     score: float
+    definition: str | None = None  # of its own sense, which differs from the edit's only where that is in doubt
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,15 @@ class Edit:
 
 
 @dataclass(frozen=True)
+class Unanswered:
+    """A user's mark for which there was no offer good enough."""
+
+    start: int
+    end: int
+    words: str  # inside the marks; empty for a blank
+
+
+@dataclass(frozen=True)
 class Rewrite(_Result):
     """The answer of `simplify`, `idiomize`, `fill` and `metaphor`. The edits are in order and never overlap."""
 
@@ -88,6 +99,7 @@ class Rewrite(_Result):
     output: str
     edits: tuple[Edit, ...] = ()
     kept: tuple[Occurrence, ...] = ()  # idioms for which `simplify` had no rewrite good enough
+    unanswered: tuple[Unanswered, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,10 @@ from collections import Counter
 
 import pytest
 
-from idiomsmith.lab.corpora import contrasts, marks, verdicts
+from idiomsmith.lab.corpora import contrasts, edits, marks, verdicts
 from idiomsmith.lab.corpora.labels import LABELS, read_labels
 from idiomsmith.lab.real_text import scoring
+from idiomsmith.models.verifying import HARMFUL
 
 PAGE = "# Notes\r\n\r\nWe spilled the *beans* &amp; `code`, then\r\nshaved a yak.\r\n\r\nIt literally hit the roof.\r\n"
 
@@ -17,11 +18,12 @@ def labelled(stub_cli, tmp_path):
     (page := tmp_path / "data/text/dev/guide/a.md").parent.mkdir(parents=True)
     page.write_bytes(PAGE.encode())
 
-    def label(kind, answers):
+    def label(kind, answers, verb=None):
         common = ("--data", tmp_path / "data")
-        stub_cli("labels", "draw", kind, "--split", "dev", "--out", tmp_path / "sheets", *common)
+        chosen = ("--labels", tmp_path / "labels", *(("--verb", verb, "--count", 1) if verb else ()))
+        stub_cli("labels", "draw", kind, "--split", "dev", "--out", tmp_path / "sheets", *chosen, *common)
         (tmp_path / "answers.txt").write_text(answers)
-        sheet, out = tmp_path / f"sheets/{kind}-dev-001.txt", tmp_path / f"labels/{kind}/dev/1.tsv"
+        sheet, out = tmp_path / f"sheets/{verb or kind}-dev-001.txt", tmp_path / f"labels/{kind}/dev/1.tsv"
         return stub_cli("labels", "add", sheet, tmp_path / "answers.txt", "--out", out, *common), sheet, out
 
     return label
@@ -48,6 +50,22 @@ def test_verdicts_keep_their_entry_and_sense(labelled, tmp_path, lexicon):
         ("spilled the beans", True),
     ]
     assert [it.sense for it in found] == [None, lexicon.get("spill the beans").senses[0]]
+
+
+def test_a_rewrite_is_stored_with_its_place_and_sense(labelled, tmp_path, lexicon):
+    labelled("verdicts", VERDICTS), labelled("rewrites", "1|told all\n")
+    (change,) = edits.rewrites(tmp_path / "data", "dev", tmp_path / "labels")
+    assert (change.context.phrase, change.new) == ("spilled the beans", "told all")
+    assert change.definition == lexicon.get("spill the beans").senses[0].definition
+
+
+@pytest.mark.parametrize(("verb", "old"), [("simplify", "spilled the beans"), ("fill", "")])
+def test_a_graded_candidate_is_found_again_as_the_verb_proposed_it(labelled, tmp_path, verb, old):
+    labelled("verdicts", VERDICTS), labelled("rewrites", "1|told all\n")
+    _, sheet, _ = labelled("candidates", "1|grammar\n", verb)
+    (graded,) = edits.graded(tmp_path / "data", "dev", verb, tmp_path / "labels")
+    assert (graded.change.context.left, graded.change.context.phrase, graded.grade) == ("We ", old, HARMFUL)
+    assert sheet.read_text().endswith(f"1: {graded.change.new}\n")
 
 
 @pytest.mark.parametrize(

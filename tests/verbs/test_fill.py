@@ -10,6 +10,7 @@ from idiomsmith import Idiomsmith, InputError
 from idiomsmith.lexicon.entries import Entry, Sense
 from idiomsmith.lexicon.lexicon import Lexicon
 from idiomsmith.models.guide import Guide, write_guide
+from idiomsmith.results import Unanswered
 
 LEXICON = Lexicon(
     [
@@ -27,8 +28,8 @@ class Guided(stubs.Generator):
 
 
 @pytest.mark.parametrize("blank", ["___", "[MASK]", "<mask>", "______"])
-def test_every_blank_is_filled_with_the_capitals_of_its_place(blank):
-    assert SMITH.fill(f"{blank}, I was {blank}.").output == "All ears, I was all ears."
+def test_every_blank_gets_an_idiom_of_its_own_with_the_capitals_of_its_place(blank):
+    assert SMITH.fill(f"{blank}, I was {blank}.").output == "All ears, I was top notch."
 
 
 def test_each_idiom_is_offered_once_and_a_rude_one_never():
@@ -43,7 +44,29 @@ def test_the_guide_steers_and_the_article_follows():
 
 
 def test_a_blank_stays_under_a_minimum_that_nothing_reaches():
-    assert SMITH.fill("I was ___.", min_score=1).output == "I was ___."
+    result = SMITH.fill("I was ___.", min_score=1)
+    assert (result.output, result.unanswered) == ("I was ___.", (Unanswered(6, 9, ""),))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("We have to go ___.", {f"{verb} the cake" for verb in ("take", "takes", "took", "taken", "taking")}),
+        ("She always ___.", {"goes bust", "went bust", "takes the cake", "took the cake"}),
+        ("They must ___.", {"go bust", "take the cake"}),
+    ],
+)
+def test_an_offer_neither_repeats_the_verb_before_it_nor_has_a_form_that_cannot_follow(text, expected):
+    verbs = [Entry((it,), (Sense("to fail", ("fail",)),), "verb") for it in ("go bust", "take the cake")]
+    seen = set()
+
+    class Generator(stubs.Generator):
+        def search(self, prompt, choices, width, allowed, steer):
+            seen.update(filter(allowed, choices.listed))
+            return super().search(prompt, choices, width, allowed, steer)
+
+    Idiomsmith(lexicon=Lexicon(verbs), networks=replace(stubs.NETWORKS, generator=Generator())).fill(text)
+    assert seen == expected
 
 
 def test_a_text_needs_a_blank_unless_it_is_empty():

@@ -25,7 +25,7 @@ def test_each_kind_of_mark_chooses_the_verb(marked):
 def test_the_offers_are_other_verbs_in_the_same_form():
     (edit,) = SMITH.metaphor("Snow is [[covering]] the town.", top=20).edits
     offers = [it.new for it in (edit, *edit.alternatives)]
-    assert len(set(offers)) == 20
+    assert len({verb_lemmas(word)[0] for word in offers}) == len(offers) >= 15
     assert all("ing" in verb_forms(word) and "cover" not in verb_lemmas(word) for word in offers)
     assert edit.idiom is None
 

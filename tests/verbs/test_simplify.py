@@ -137,3 +137,21 @@ def test_everyday_phrases_and_literal_uses_wait_to_be_asked_for():
     assert run("In light of this, he literally threw in the towel.").edits == ()
     assert run("In light of this, go.", level="all").output == "Because of this, go."
     assert run("He literally threw in the towel.", always=True).output == "He literally gave up."
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("I am all ears now.", "I am all ears (informal: listening with care) now."),
+        ("Go on (I am all ears now).", "Go on (I am all ears, that is, informal: listening with care, now)."),
+    ],
+)
+def test_a_gloss_nests_no_brackets(text, expected):
+    entry = Entry(("all ears",), (Sense("(informal) listening (with care)", ("attentive",)),), "modifier")
+    assert Idiomsmith(lexicon=Lexicon([entry]), networks=stubs.NETWORKS).simplify(text, gloss=True).output == expected
+
+
+def test_a_findings_substitutes_are_fitted_to_its_place():
+    entry = Entry(("track someone down",), (Sense("to find", ("find someone", "find one's way to someone")),), "verb")
+    (found,) = Idiomsmith(lexicon=Lexicon([entry]), networks=stubs.NETWORKS).find("We are tracking Dana down.").idioms
+    assert found.fitted == ("finding Dana",)

@@ -11,28 +11,46 @@ from idiomsmith.errors import InputError
 
 app = Typer(help="Label running text, and score the tool against the labels.", rich_markup_mode=None)
 Split = Annotated[Literal["train", "dev", "test"], Option(help="Which text.")]
+Rewriter = Literal["simplify", "idiomize", "fill", "metaphor"]
 _DATA = Path("data")
 
 
 @app.command()
 def draw(
-    kind: Annotated[Literal["marks", "verdicts"], Argument(help="Passages to mark, or proposed spans to judge.")],
+    context: Context,
+    kind: Annotated[
+        Literal["marks", "verdicts", "rewrites", "candidates"],
+        Argument(help="Passages to mark, proposed spans to judge, idioms to rewrite, or a verb's edits to grade."),
+    ],
     out: Annotated[Path, Option(metavar="DIR", help="Where the sheets and their keys go.")],
     data: flags.Data = _DATA,
     split: Split = "train",
     words: Annotated[int, Option(min=1, help="For marks: how many words to draw.")] = 50_000,
     most: Annotated[int, Option(min=1, help="For verdicts: the most for one entry, with those it has.")] = 30,
+    verb: Annotated[Rewriter, Option(help="For candidates: whose.")] = "simplify",
+    count: Annotated[int, Option(min=1, help="For candidates: how many.")] = 3000,
+    labels: Annotated[Path | None, Option(metavar="DIR", help="The labels so far, if not the package's.")] = None,
     size: Annotated[int, Option(min=1, help="Lines on a sheet.")] = 150,
     seed: Annotated[int, Option(help="Of the sample.")] = 0,
 ) -> None:
     """Write sheets of what has no label yet."""
-    from idiomsmith.lab.real_text import judging, marking, sheets
+    from idiomsmith.lab.corpora.labels import LABELS
+    from idiomsmith.lab.real_text import grading, judging, marking, rewriting, sheets
     from idiomsmith.lexicon.lexicon import built_in
+    from idiomsmith.models.bundle import Bundle
+    from idiomsmith.verbs.resources import Resources
 
-    items = (
-        marking.draw(data, split, words, seed) if kind == "marks" else judging.draw(data, split, built_in(), most, seed)
-    )
-    for path in sheets.write(items, out, f"{kind}-{split}", size):
+    labels = labels or LABELS
+    if kind == "marks":
+        items = marking.draw(data, split, words, seed, labels)
+    elif kind == "verdicts":
+        items = judging.draw(data, split, built_in(), most, seed, labels)
+    elif kind == "rewrites":
+        items = rewriting.draw(data, split, labels)
+    else:
+        resources = Resources(built_in(), Bundle(networks=context.obj))
+        items = grading.draw(resources, data, split, verb, count, seed, labels)
+    for path in sheets.write(items, out, f"{verb if kind == 'candidates' else kind}-{split}", size):
         print(path)
 
 
@@ -44,15 +62,19 @@ def add(
     data: flags.Data = _DATA,
 ) -> None:
     """Check a sheet's answers, and store them as offsets and checksums."""
-    from idiomsmith.lab.corpora import marks, verdicts
+    from idiomsmith.lab.corpora import edits, marks, verdicts
     from idiomsmith.lab.corpora.labels import write_labels
-    from idiomsmith.lab.real_text import judging, marking, sheets
+    from idiomsmith.lab.real_text import grading, judging, marking, rewriting, sheets
 
     if out.exists():
         raise InputError(f"{out} exists already; name a new file, or delete that one")
     key = sheets.key_of(sheet)
     if "entry" in key[0]:
         write_labels(out, verdicts.COLUMNS, judging.rows(key, answers))
+    elif "verb" in key[0]:
+        write_labels(out, edits.COLUMNS, grading.rows(key, answers))
+    elif "sense" in key[0]:
+        write_labels(out, edits.REWRITE_COLUMNS, rewriting.rows(data, key, answers))
     else:
         write_labels(out, marks.COLUMNS, marking.rows(data, key, answers))
     print(out)

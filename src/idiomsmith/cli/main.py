@@ -8,7 +8,21 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from idiomsmith.cli import check, data, evaluate, labels, lexicon, models, output, rate, reproduce, serve, train, verbs
+from idiomsmith.cli import (
+    check,
+    data,
+    evaluate,
+    labels,
+    lexicon,
+    models,
+    output,
+    rate,
+    reproduce,
+    serve,
+    study,
+    train,
+    verbs,
+)
 from idiomsmith.errors import IdiomsmithError
 from idiomsmith.text.controls import visible
 
@@ -23,6 +37,7 @@ app = typer.Typer(
 )
 verbs.add_to(app)
 check.add_to(app)
+study.add_to(app)
 for other in (serve.serve, train.train, evaluate.evaluate):
     app.command()(other)
 app.add_typer(lexicon.app, name="lexicon")

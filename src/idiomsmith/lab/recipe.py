@@ -40,7 +40,7 @@ class Training(Section):
     weight_decay: float = Field(default=0.01, ge=0)
     clip_norm: float = Field(default=1.0, gt=0)
     dropout: float = Field(default=0.0, ge=0, lt=1)
-    precision: Literal["fp32", "bf16"] = "fp32"
+    precision: Literal["fp32", "bf16", "auto"] = "fp32"
     seed: int = 0
     checkpoint_every: int = Field(default=100, gt=0)
     dev_limit: int = Field(default=200, ge=0)  # examples per source
@@ -77,7 +77,7 @@ class Decoding(Section):
 
 class Recipe(Section):
     format: Literal[1] = 1
-    part: Literal["generator", "detector", "retriever", "tagger", "sentence"] = "generator"
+    part: Literal["generator", "detector", "retriever", "tagger", "verifier", "sentence"] = "generator"
     backbone: str
     revision: str = "main"
     start_from: Path | None = None

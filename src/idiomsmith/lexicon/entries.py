@@ -56,6 +56,11 @@ class Sense:
         return tuple(map(unmarked, self.substitutes))
 
     @property
+    def is_state(self) -> bool:
+        """Whether it says what its subject is, or undergoes: `fall for` is `be tricked by`, and not `trick`."""
+        return self.definition.startswith("to be ") or any(it.startswith("be ") for it in self.substitutes[:1])
+
+    @property
     def is_rude(self) -> bool:
         """Whether it is vulgar or offensive."""
         return self.register in ("vulgar", "offensive")

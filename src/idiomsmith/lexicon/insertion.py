@@ -1,7 +1,8 @@
 """The wordings of an idiom that can stand where a plain phrase stands."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from idiomsmith.lexicon.entries import Entry, Sense, twins
 from idiomsmith.lexicon.matcher import Matcher
@@ -10,42 +11,124 @@ from idiomsmith.lexicon.shapes import shapes
 from idiomsmith.lexicon.wordings import wordings
 from idiomsmith.text import grammar
 from idiomsmith.text.context import Context
-from idiomsmith.text.frames import frame
+from idiomsmith.text.frames import following_object, frame
 from idiomsmith.text.inflection import FORMS, agrees, forms_after, governor, narrow, verb_forms, verb_lemmas
+from idiomsmith.text.marks import Mark
 from idiomsmith.text.tokens import tokenise, words
 
 Fillers = list[tuple[str, str]]
+_COPULA = re.compile(r"\b(?:am|is|are|was|were) \Z")
 
 
 @dataclass(frozen=True)
 class Insertion:
+    """An idiom's wording for a place."""
+
     phrase: str
     listed: bool  # the plain phrase is one of the sense's substitutes
     doubtful: bool  # it guesses at a person, may lose or double a negation, or does not join the words around it
+    takes_copula: bool = False  # it stands for that neighbour too
+    takes_object: bool = False
 
 
-def insertions(entry: Entry, sense: Sense, context: Context) -> Iterator[Insertion]:
+@dataclass(frozen=True)
+class Neighbours:
+    """The words beside a phrase that an idiom may take in: `was [[very dear]]`, `[[postponed]] the meeting`."""
+
+    copula: str = ""  # each with the space on the phrase's side
+    object: str = ""
+
+    @classmethod
+    def of(cls, text: str, place: Mark) -> "Neighbours":
+        """Only a phrase that begins with a verb has an object."""
+        copula = _COPULA.search(text, max(0, place.start - 6), place.start)
+        is_verb = verb_forms(_first_word(place.inner))
+        following = following_object(text[place.end : place.end + 100]) if is_verb else ""
+        return cls(copula[0] if copula else "", following and f" {following}")
+
+    def taken_by(self, found: Sequence[Insertion]) -> "Neighbours":
+        """Those that some wording takes in."""
+        copula = self.copula if any(it.takes_copula for it in found) else ""
+        return Neighbours(copula, self.object if any(it.takes_object for it in found) else "")
+
+    def around(self, place: Mark) -> Mark:
+        """The place, widened to hold them."""
+        inner = self.copula + place.inner + self.object
+        return Mark(place.start - len(self.copula), place.end + len(self.object), inner)
+
+    def completing(self, insertion: Insertion) -> str:
+        """A wording for the widened place."""
+        copula = "" if insertion.takes_copula else self.copula
+        return copula + insertion.phrase + ("" if insertion.takes_object else self.object)
+
+
+_ALONE = Neighbours()
+
+
+def insertions(entry: Entry, sense: Sense, context: Context, neighbours: Neighbours = _ALONE) -> Iterator[Insertion]:
+    """The entry's wordings for a phrase, some of which take in a neighbour."""
+    is_verb = entry.role == "verb"
+    if is_verb and neighbours.object:
+        yield from _before_object(entry, sense, context, neighbours.object)
+    elif is_verb and neighbours.copula and "ing" not in verb_forms(_first_word(context.phrase)):
+        wide = Context(context.left[: -len(neighbours.copula)], neighbours.copula + context.phrase, context.right)
+        yield from (replace(it, takes_copula=True) for it in _in_place(entry, sense, wide))
+    else:
+        yield from _in_place(entry, sense, context)
+
+
+def _before_object(entry: Entry, sense: Sense, context: Context, following: str) -> Iterator[Insertion]:
+    """The object goes into the idiom's slot or stays after it. An idiom that has no room for it is no offer."""
+    if sense.is_state and not _is_state(context):
+        return
+    *chunks, last = entry.patterns[0].split()
+    if has_object_slot(" ".join(chunks)):
+        wide = Context(context.left, context.phrase + following, context.right[len(following) :])
+        found = _in_place(entry, sense, wide, [("something", following.strip())])
+        yield from (replace(it, takes_object=True) for it in found if following in it.phrase)
+    elif has_object_slot(last) or any(frame(twins(example)[0]) == "object" for example in sense.examples):
+        is_negated = not grammar.NEGATIONS.isdisjoint(words(context.phrase))  # the one doubt that is left
+        found = (it for it in _in_place(entry, sense, context) if it.phrase.split()[-1] not in grammar.OBJECTS)
+        yield from (replace(it, doubtful=it.doubtful and is_negated) for it in found)
+
+
+def _is_state(context: Context) -> bool:
+    return not grammar.BE.isdisjoint([*words(context.left)[-1:], *words(context.phrase)[:1]])
+
+
+def _first_word(phrase: str) -> str:
+    return next((word for word in words(phrase) if not grammar.is_adverb(word)), "")
+
+
+def _in_place(entry: Entry, sense: Sense, context: Context, given: Fillers | None = None) -> Iterator[Insertion]:
     """The idiom for the whole phrase, and for what follows its auxiliaries: `has quit` is `has thrown in the towel`."""
     own, before = words(context.phrase), words(context.left)
     lead, rest = _split_auxiliaries(context.phrase, entry.role)
     negated = not grammar.NEGATIONS.isdisjoint(own)
     negative_sense = not grammar.NEGATIONS.isdisjoint(words(f"{entry.headword} {sense.definition}"))
-    readings = [(lead, rest)] if lead else []
-    if not lead or (negated and negative_sense):
+    is_passive = entry.role == "verb" and governor(words(lead)) in grammar.BE
+    is_passive = is_passive and "ing" not in verb_forms(_first_word(rest))
+    readings = [(lead, rest)] if lead and not (is_passive and sense.is_state) else []
+    if not readings or (negated and negative_sense):
         readings.append(("", context.phrase))
     for prefix, plain in readings:
+        template = _without_object(entry.patterns[0]) if prefix and is_passive else entry.patterns[0]
         fillers = _as_substitute(entry, sense, plain)
         listed = fillers is not None
-        fillers = fillers or _pronouns(words(plain))
-        guessed = has_object_slot(entry.patterns[0]) and not any(has_object_slot(slot) for slot, _ in fillers)
+        fillers = fillers or given or _pronouns(words(plain))
+        guessed = has_object_slot(template) and not any(has_object_slot(slot) for slot, _ in fillers)
         doubtful = guessed or (negated and not listed and (bool(prefix) or not negative_sense))
         governing = before + words(prefix)
-        verb = next((word for word in words(plain) if not grammar.is_adverb(word)), "")
-        forms = narrow(verb_forms(verb) or FORMS, governing)
-        for phrase in dict.fromkeys(wordings(entry.patterns[0], entry.role, forms, fillers)):
+        forms = narrow(verb_forms(_first_word(plain)) or FORMS, governing)
+        for phrase in dict.fromkeys(wordings(template, entry.role, forms, fillers)):
             whole = f"{prefix} {phrase}".lstrip()
             if words(whole) != own and (entry.role != "verb" or agrees(phrase.split()[0], governing)):
                 yield Insertion(whole, listed, doubtful or _misfits(entry, sense, context, words(whole)))
+
+
+def _without_object(template: str) -> str:
+    """A passive has made the object its subject: `was given the sack`."""
+    return re.sub(r"^(\S+) some(?:one|body|thing)(?= )", r"\1", template)
 
 
 def _misfits(entry: Entry, sense: Sense, context: Context, new: list[str]) -> bool:

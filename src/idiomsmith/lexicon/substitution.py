@@ -27,8 +27,17 @@ class Substitution:
     hints: tuple[str, ...]  # the substitutes as the lexicon has them, for the generator to read
     phrases: dict[str, int]  # each with its substitute's place in the lexicon's order; several forms may share one
 
+    @property
+    def settled(self) -> list[str]:
+        """Each substitute in its likeliest form, but for those that would have to guess at a person."""
+        forms: dict[int, list[str]] = {}
+        for phrase, place in self.phrases.items():
+            forms.setdefault(place, []).append(phrase)
+        return [own[0] for own in forms.values() if len({phrase.partition(" ")[2] for phrase in own}) == 1]
+
 
 def substitution(match: Match, sense: Sense) -> Substitution:
+    """The sense's substitutes as they could stand at the match."""
     if _ends_a_comparison(match):
         return Substitution(match.end, sense.plain_words, {})
     following = match.after[0] if match.after else None

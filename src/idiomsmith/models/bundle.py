@@ -10,7 +10,7 @@ from idiomsmith.errors import IdiomsmithError, InputError, ModelError
 from idiomsmith.models import cache, calibration
 from idiomsmith.models.calibration import Weights
 from idiomsmith.models.manifest import SHIPPED, Part, read_manifest
-from idiomsmith.models.protocols import Detector, Generator, Networks, Retriever, Tagger
+from idiomsmith.models.protocols import Detector, Generator, Networks, Retriever, Tagger, Verifier
 
 _ON_THE_ENGINE = {  # by part and input format
     ("detector", 1): "idiomsmith.models.onnx.encoders:OnnxDetector",
@@ -18,6 +18,7 @@ _ON_THE_ENGINE = {  # by part and input format
     ("retriever", 1): "idiomsmith.models.onnx.encoders:OnnxRetriever",
     ("generator", 1): "idiomsmith.models.onnx.generator:OnnxGenerator",
     ("tagger", 1): "idiomsmith.models.onnx.encoders:OnnxTagger",
+    ("verifier", 1): "idiomsmith.models.onnx.encoders:OnnxVerifier",
 }
 
 
@@ -56,6 +57,10 @@ class Bundle:
     def tagger(self) -> Tagger:
         """The tagger, which serves `--discover`."""
         return self._networks.tagger or self._load("tagger", "discover")
+
+    def verifier(self, verb: str) -> Verifier:
+        """The verifier that serves a rewriting verb."""
+        return self._networks.verifier or self._load("verifier", verb)
 
     @property
     def retriever_chooses_senses(self) -> bool:

@@ -9,7 +9,7 @@ from idiomsmith.errors import ModelError
 from idiomsmith.files import sha256
 
 FORMAT = 2  # 1 keys a retriever's prototypes by definition, and has no calibration
-INPUT_FORMATS = {"generator": (1,), "detector": (1, 2), "retriever": (1,), "tagger": (1,)}  # by part
+INPUT_FORMATS = {"generator": (1,), "detector": (1, 2), "retriever": (1,), "tagger": (1,), "verifier": (1,)}
 SHIPPED = Path(__file__).parent / "shipped"
 BACKBONE_FILES = ("config.json", "tokenizer.json", "model.safetensors")
 PART_NAMES = tuple(INPUT_FORMATS)

@@ -12,6 +12,7 @@ from idiomsmith.models.guide import Guide
 from idiomsmith.models.prompts import Prompt
 from idiomsmith.models.prototypes import Prototypes
 from idiomsmith.models.readings import About, Judgement, Tagged
+from idiomsmith.models.verifying import Change
 from idiomsmith.text.context import Context
 
 
@@ -79,6 +80,13 @@ class Tagger(Protocol):
         """For the words of one sentence of `text`, the probabilities [words, tags] of `tagging.TAGS`."""
 
 
+class Verifier(Protocol):
+    """Reads a sentence as an edit would leave it."""
+
+    def grade(self, change: Change) -> np.ndarray:
+        """The probabilities of `verifying.GRADES`: clean, stilted and harmful."""
+
+
 @dataclass(frozen=True)
 class Networks:
     """Objects to use in place of the model folders' networks. One that is left out still comes from a folder.
@@ -90,4 +98,5 @@ class Networks:
     retriever: Retriever | None = None
     generator: Generator | None = None
     tagger: Tagger | None = None
+    verifier: Verifier | None = None
     calibration: Path | None = None

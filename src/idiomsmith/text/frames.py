@@ -1,9 +1,17 @@
-"""The kind of complement that follows a verb, judged from the next word alone."""
+"""What stands around a verb, judged from the nearest words alone."""
+
+import re
 
 from idiomsmith.text import grammar
 from idiomsmith.text.context import Context
-from idiomsmith.text.inflection import can_be, verb_forms
+from idiomsmith.text.inflection import can_be, verb_forms, verb_lemmas
 from idiomsmith.text.tokens import words
+
+_RUN = re.compile(r"(?: [\w'’-]+){1,6}")
+_LONGEST_OBJECT = 4
+_OPENERS = grammar.DETERMINERS - {"that"} | set(grammar.POSSESSIVES)
+_CLOSERS = grammar.PREPOSITIONS | grammar.CONJUNCTIONS | grammar.TIMES
+_CONTINUING = frozenset({"of", "and", "or", "who", "which", "whom", "whose"})
 
 
 def frame(context: Context) -> str:
@@ -21,3 +29,23 @@ def frame(context: Context) -> str:
     if after[0] in grammar.PREPOSITIONS | grammar.PARTICLES:
         return after[0]
     return "gerund" if verb_forms(after[0]) == ("ing",) else "object"
+
+
+def following_object(right: str) -> str:
+    """The short noun phrase with which `right` begins, after a space. Empty unless it is plain where that ends."""
+    run = found[0].split() if (found := _RUN.match(right)) else []
+    ends = (at for at, word in enumerate(run) if word in _CLOSERS or (at and word in grammar.ADVERBS))
+    size = next(ends, len(run))
+    phrase, rest = run[:size], run[size:]
+    if not 0 < size <= _LONGEST_OBJECT or _CONTINUING.intersection(rest[:1]):
+        return ""
+    is_opened = size > 1 and phrase[0] in _OPENERS and grammar.FUNCTION_WORDS.isdisjoint(phrase[1:])
+    is_name = all(word.istitle() and word != "I" for word in phrase)
+    return " ".join(phrase) if is_opened or is_name or (size == 1 and phrase[0] in grammar.OBJECTS) else ""
+
+
+def echoes(context: Context, new: str) -> bool:
+    """Whether new words would repeat their neighbour, as in `have to go [go back]` or `[turn to] to`."""
+    own, previous = words(new), "".join(words(context.left[-40:])[-1:])
+    repeats_verb = previous not in grammar.AUXILIARIES and set(verb_lemmas(previous)) & set(verb_lemmas(own[0]))
+    return bool(repeats_verb) or own[0] == previous or own[-1:] == words(context.right[:40])[:1]

@@ -171,6 +171,14 @@ def agrees(verb: str, before: Sequence[str]) -> bool:
     return verb in by_subject[last] if last in by_subject else verb != "am" or "i" in before
 
 
+def can_follow(verb: str, before: Sequence[str]) -> bool:
+    """False where a verb's form plainly cannot follow these words: `she do`, `must went`."""
+    last, forms = governor(before), set(verb_forms(verb))
+    fitting = {*forms_after(last), *(["ing"] if last == "to" else [])}  # `to` may be a preposition
+    is_free = last in grammar.HAVE | {"who"} or not forms  # `had to go`, `who knows`
+    return agrees(verb, before) and (is_free or not forms.isdisjoint(fitting))
+
+
 def indefinite_article(phrase: str) -> str:
     vowel_sound = re.match(
         r"(?!eu|ewe|on[ec]e?\b|u[bcfklrstv][aeiou]|uni(?![mnd]))[aeiou]|h(?:our|onest|ono|eir)", phrase.lower()

@@ -15,12 +15,14 @@ from idiomsmith.models.guide import Guide
 from idiomsmith.results import Rewrite
 from idiomsmith.text import grammar
 from idiomsmith.text.context import Context
-from idiomsmith.text.edits import rewrite
+from idiomsmith.text.frames import echoes
+from idiomsmith.text.inflection import can_follow
 from idiomsmith.text.marks import BLANK, find_marks
 from idiomsmith.text.tokens import words
 from idiomsmith.verbs.options import RewriteOptions
 from idiomsmith.verbs.ranking import RANK, SCORE, Candidate, Proposal, accepted, log_softmax, sigmoid
 from idiomsmith.verbs.resources import Resources
+from idiomsmith.verbs.verify import verified
 
 MARKS = (BLANK,)
 _BEAM = 10
@@ -35,12 +37,13 @@ class _Stock:
     rows: np.ndarray  # for each of the choices, its entry's place among the guide's answers
     compounds: np.ndarray  # and whether it needs a noun after it
     own: np.ndarray  # the places of the user's entries that the guide does not know
+    unseen: np.ndarray  # and of the built-in opaque ones
 
 
 def fill(resources: Resources, text: str, options: RewriteOptions) -> Rewrite:
     """One passage with an idiom in each blank."""
     weights = resources.models.weights("fill")
-    return rewrite(text, accepted(text, propose(resources, text, options), options, weights, one_per_idiom=True))
+    return accepted(text, propose(resources, text, options), options, weights, one_per_idiom=True)
 
 
 def propose(resources: Resources, text: str, options: RewriteOptions) -> Iterator[Proposal]:
@@ -49,12 +52,16 @@ def propose(resources: Resources, text: str, options: RewriteOptions) -> Iterato
     if not blanks:
         raise InputError("the text has no blank to fill; put [MASK], <mask> or ___ where the idiom should go")
     stock, weights = resources.derived("fill", lambda: _stock(resources)), resources.models.weights("fill")
+    used: set[str | None] = set()  # two blanks of a passage do not get one idiom
     for blank in blanks:
         found = _search(resources, stock, blank.context(text), max(_BEAM, 2 * options.top))
+        found = [it for it in found if it.idiom not in used] or found
         if len(stock.guide.known):
-            yield Proposal(blank, [(it, sigmoid(weights.total(SCORE, it.features[SCORE]))) for it in found])
+            scored = [(it, sigmoid(weights.total(SCORE, it.features[SCORE]))) for it in found]
         else:
-            yield Proposal(blank, [(it, math.exp(it.features[RANK]["fit"])) for it in found])
+            scored = [(it, math.exp(it.features[RANK]["fit"])) for it in found]
+        yield (proposal := verified(resources, "fill", text, Proposal(blank, scored)))
+        used |= {candidate.idiom for candidate, _ in proposal.ranked[:1]}
 
 
 def _search(resources: Resources, stock: _Stock, context: Context, width: int) -> list[Candidate]:
@@ -67,15 +74,20 @@ def _search(resources: Resources, stock: _Stock, context: Context, width: int) -
     def steer(state: np.ndarray) -> np.ndarray:
         if len(stock.guide.known):
             chances = log_softmax(stock.guide.logits(state))
-            # The guide never saw a user's idiom and would bury it, so it ties with one of the guide's first choices.
-            chances[stock.own] = np.sort(chances)[-int(weights.setting("own_rank")) :][0]
+            # The guide would bury an idiom that it never saw, so such a one ties with one of its first choices.
+            ordered = np.sort(chances)
+            chances[stock.own] = ordered[-int(weights.setting("own_rank")) :][0]
+            if rank := int(weights.setting("unseen_rank")):
+                chances[stock.unseen] = ordered[-rank:][0]
             guided[:] = chances[stock.rows]
         return pull * guided if noun_follows else np.where(stock.compounds, -np.inf, pull * guided)
 
-    candidates = []
-    for phrase, total in resources.models.generator("fill").search(
-        prompts.fill(context), stock.choices, width, steer=steer
-    ):
+    def fits(phrase: str) -> bool:
+        is_verb = stock.owners[phrase].role == "verb"
+        return not echoes(context, phrase) and (not is_verb or can_follow(phrase.split()[0], words(context.left[-80:])))
+
+    candidates, generator = [], resources.models.generator("fill")
+    for phrase, total in generator.search(prompts.fill(context), stock.choices, width, fits, steer):
         entry, guide = stock.owners[phrase], float(guided[stock.places[phrase]])
         rank = {"fit": total - pull * guide, "guide": guide}
         features = {RANK: rank, SCORE: {"bias": 1.0, **rank}}
@@ -85,7 +97,9 @@ def _search(resources: Resources, stock: _Stock, context: Context, width: int) -
 
 def _stock(resources: Resources) -> _Stock:
     """An entry's variants do not take a wording from another entry's headword."""
-    entries = [entry for entry in resources.lexicon.entries if entry.suggestible]
+    entries = [
+        entry for entry in resources.lexicon.entries if entry.suggestible and (entry.kind != "word" or entry.own)
+    ]
     spelt = [(entry, list(templates(entry))) for entry in entries]
     owners: dict[str, Entry] = {}
     for part in (slice(0, 1), slice(1, None)):
@@ -107,4 +121,5 @@ def _stock(resources: Resources) -> _Stock:
         np.array([places[owners[phrase]] for phrase in choices.listed], np.intp),
         np.array([phrase in compounds for phrase in choices.listed], bool),
         np.setdiff1d(np.flatnonzero([entry.own for entry in entries]), guide.known),
+        np.setdiff1d(np.flatnonzero([entry.level == "opaque" and not entry.own for entry in entries]), guide.known),
     )

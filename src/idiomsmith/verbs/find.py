@@ -1,17 +1,19 @@
 """`find`: the idioms in a text, whether each is meant figuratively, and in which sense."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from idiomsmith.lexicon import standing
 from idiomsmith.lexicon.entries import Entry, Sense, twins
 from idiomsmith.lexicon.matcher import Match
+from idiomsmith.lexicon.substitution import substitution
 from idiomsmith.models.calibration import Features
 from idiomsmith.models.readings import About, Judgement
 from idiomsmith.results import Occurrence
 from idiomsmith.text import grammar
 from idiomsmith.text.context import Context
+from idiomsmith.text.edits import match_style
 from idiomsmith.text.tokens import words
 from idiomsmith.verbs.discover import discover
 from idiomsmith.verbs.options import FindOptions
@@ -51,7 +53,9 @@ class Use:
         """The use as a result. A term is never figurative, whatever the threshold."""
         match, is_figurative = self.match, not self.is_term and self.figurative >= threshold
         sense = (self.meanings if is_figurative else self.senses)[0][0]
-        return occurrence(text, match.start, match.end, match.entry, sense, self.figurative, is_figurative)
+        found = occurrence(text, match.start, match.end, match.entry, sense, self.figurative, is_figurative)
+        fitted = (match_style(phrase, found.text, text, match.start) for phrase in substitution(match, sense).settled)
+        return replace(found, fitted=tuple(fitted))
 
 
 def find(resources: Resources, text: str, options: FindOptions) -> list[Occurrence]:

@@ -7,12 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from idiomsmith.lexicon.entries import Entry, Sense
-from idiomsmith.lexicon.insertion import Insertion, insertions
+from idiomsmith.lexicon.insertion import Insertion, Neighbours, insertions
 from idiomsmith.models import prompts
 from idiomsmith.models.calibration import Features
 from idiomsmith.models.readings import TEMPERATURE
 from idiomsmith.results import Rewrite
-from idiomsmith.text.edits import rewrite
 from idiomsmith.text.marks import PHRASE, find_marks
 from idiomsmith.text.sentences import word_runs
 from idiomsmith.verbs.options import RewriteOptions
@@ -29,6 +28,7 @@ from idiomsmith.verbs.ranking import (
     sigmoid,
 )
 from idiomsmith.verbs.resources import Resources
+from idiomsmith.verbs.verify import verified
 
 MARKS = (PHRASE,)
 _FEWEST_IDIOMS = 5  # that go on to the generator
@@ -47,33 +47,37 @@ class _Offer:
 def idiomize(resources: Resources, text: str, options: RewriteOptions) -> Rewrite:
     """One passage with idioms in place of plain phrases."""
     weights = resources.models.weights("idiomize")
-    return rewrite(text, accepted(text, propose(resources, text, options), options, weights, one_per_idiom=True))
+    return accepted(text, propose(resources, text, options), options, weights, one_per_idiom=True)
 
 
 def propose(resources: Resources, text: str, options: RewriteOptions) -> Iterator[Proposal]:
     """The candidates for each marked phrase. With no marks, for one phrase of each sentence at the most."""
     marks = find_marks(text, *MARKS)
     for mark in marks:
-        yield _proposal(resources, [marked_phrase(resources, text, mark)], options.top, "min_score_marked")
+        yield _proposal(resources, text, [marked_phrase(resources, text, mark)], options.top, is_marked=True)
     for run in () if marks else word_runs(text):
         if phrases := likely_phrases(resources, text, run, spare_idioms=not options.always):
-            yield _proposal(resources, phrases, options.top, "min_score")
+            yield _proposal(resources, text, phrases, options.top, is_marked=False)
 
 
-def _proposal(resources: Resources, phrases: list[Phrase], top: int, threshold: str) -> Proposal:
+def _proposal(resources: Resources, text: str, phrases: list[Phrase], top: int, is_marked: bool) -> Proposal:
     phrase, priors = _choose(resources, phrases)
-    offers = _offers(resources, phrase, priors, max(_FEWEST_IDIOMS, top))
+    place, threshold = phrase.place, "min_score_marked" if is_marked else "min_score"
+    neighbours = Neighbours.of(text, place) if is_marked else Neighbours()
+    offers = _offers(resources, phrase, neighbours, priors, max(_FEWEST_IDIOMS, top))
     if not offers:
-        return Proposal(phrase.place, [], threshold)
-    wordings = [offer.insertion.phrase for offer in offers]
-    fits = resources.models.generator("idiomize").score(prompts.idiomize(phrase.context), wordings)
-    candidates = [_candidate(offer, fit, phrase) for offer, fit in zip(offers, fits, strict=True)]
+        return Proposal(place, [], threshold)
+    taken = neighbours.taken_by([offer.insertion for offer in offers])
+    place, wordings = taken.around(place), [taken.completing(offer.insertion) for offer in offers]
+    fits = resources.models.generator("idiomize").score(prompts.idiomize(place.context(text)), wordings)
+    candidates = [_candidate(*offered, phrase) for offered in zip(offers, wordings, fits, strict=True)]
     weights = resources.models.weights("idiomize")
     score = sigmoid(weights.total(SCORE, best_of(candidates, weights).features[SCORE]))
-    return Proposal(phrase.place, scored_from_best(candidates, score, weights), threshold)
+    proposal = Proposal(place, scored_from_best(candidates, score, weights), threshold, marked=phrase.place)
+    return verified(resources, "idiomize", text, proposal)
 
 
-def _candidate(offer: _Offer, fit: float, phrase: Phrase) -> Candidate:
+def _candidate(offer: _Offer, wording: str, fit: float, phrase: Phrase) -> Candidate:
     rank = {"prior": offer.prior, "fit": fit, **_wording_features(offer.insertion)}
     score = {
         "bias": 1.0,
@@ -82,7 +86,7 @@ def _candidate(offer: _Offer, fit: float, phrase: Phrase) -> Candidate:
         "place": phrase.score,
         "own_listed": float(offer.entry.own and offer.insertion.listed),  # the user vouches for it
     }
-    return Candidate(offer.insertion.phrase, {RANK: rank, SCORE: score}, offer.entry.headword, offer.sense.definition)
+    return Candidate(wording, {RANK: rank, SCORE: score}, offer.entry.headword, offer.sense.definition)
 
 
 def _wording_features(insertion: Insertion) -> Features:
@@ -106,7 +110,9 @@ def _choose(resources: Resources, phrases: list[Phrase]) -> tuple[Phrase, np.nda
     return best, log_softmax(np.logaddexp.reduce(joint[[phrase.overlaps(best) for phrase in phrases]]))
 
 
-def _offers(resources: Resources, phrase: Phrase, priors: np.ndarray, count: int) -> list[_Offer]:
+def _offers(
+    resources: Resources, phrase: Phrase, neighbours: Neighbours, priors: np.ndarray, count: int
+) -> list[_Offer]:
     """The wordings of the `count` likeliest idioms that have any for this place."""
     index = resources.index
     offers: list[_Offer] = []
@@ -117,7 +123,7 @@ def _offers(resources: Resources, phrase: Phrase, priors: np.ndarray, count: int
         similarity = float(index.vectors[row] @ phrase.vector)
         offers += [
             _Offer(insertion, entry, sense, similarity, float(priors[row]))
-            for insertion in insertions(entry, sense, phrase.context)
+            for insertion in insertions(entry, sense, phrase.context, neighbours)
         ]
     return offers
 
@@ -130,7 +136,8 @@ def _senses(resources: Resources) -> tuple[np.ndarray, np.ndarray]:
     for row, (entry, sense) in enumerate(index.senses):
         if (prototype := prototypes.vector("plain", sense.ids)) is not None:
             vectors[row] += weights.setting("prototype") * prototype
-        if entry.suggestible and not sense.term:
+        is_idiom = entry.kind != "word" or entry.own or prototypes.uses(entry.names)
+        if entry.suggestible and is_idiom and not sense.term:
             uses = prototypes.most_uses if entry.own else max(1, prototypes.uses(entry.names))
             features = {entry.frequency: 1.0, "log_uses": math.log(uses), "log_senses": math.log(len(entry.senses))}
             biases[row] = weights.total("popularity", features)

@@ -16,7 +16,6 @@ from idiomsmith.models.readings import ABOUT_VERB, VERB
 from idiomsmith.results import Rewrite
 from idiomsmith.text import grammar, marks
 from idiomsmith.text.context import Context
-from idiomsmith.text.edits import rewrite
 from idiomsmith.text.frames import frame
 from idiomsmith.text.inflection import FORMS, Form, inflect, known_verbs, narrow, verb_forms, verb_lemmas
 from idiomsmith.text.marks import Mark, find_marks
@@ -34,6 +33,7 @@ from idiomsmith.verbs.ranking import (
     sigmoid,
 )
 from idiomsmith.verbs.resources import Resources
+from idiomsmith.verbs.verify import verified
 
 MARKS = (marks.VERB, marks.PHRASE, marks.BLANK)
 LISTED, UNLISTED = "listed", "unlisted"  # the scorers of verbs from the lexicon, and from the generator
@@ -71,7 +71,7 @@ class _Verb:
 def metaphor(resources: Resources, text: str, options: RewriteOptions) -> Rewrite:
     """One passage with metaphorical verbs in place of literal ones."""
     weights = resources.models.weights("metaphor")
-    return rewrite(text, accepted(text, propose(resources, text, options), options, weights))
+    return accepted(text, propose(resources, text, options), options, weights)
 
 
 def propose(resources: Resources, text: str, options: RewriteOptions) -> Iterator[Proposal]:
@@ -79,10 +79,21 @@ def propose(resources: Resources, text: str, options: RewriteOptions) -> Iterato
     marked = find_marks(text, *MARKS)
     for mark in marked:
         threshold = "min_score_marked" if mark.inner else "min_score_blank"
-        yield Proposal(mark, _scored(resources, text, mark, options.top), threshold)
+        yield _proposal(resources, text, mark, options.top, threshold)
     for run in () if marked else word_runs(text):
         if place := _choose_verb(resources, text, run):
-            yield Proposal(place, _scored(resources, text, place, options.top))
+            yield _proposal(resources, text, place, options.top, "min_score")
+
+
+def _proposal(resources: Resources, text: str, place: Mark, top: int, threshold: str) -> Proposal:
+    """A verb is offered once, in its best form, and never in place of itself."""
+    proposal = verified(resources, "metaphor", text, Proposal(place, _scored(resources, text, place, top), threshold))
+    seen, scored = set(verb_lemmas(next(iter(words(place.inner)), ""))), []
+    for candidate, score in proposal.ranked:
+        if seen.isdisjoint(lemmas := verb_lemmas(candidate.phrase)):
+            scored.append((candidate, score))
+        seen.update(lemmas)
+    return replace(proposal, scored=scored)
 
 
 def _choose_verb(resources: Resources, text: str, run: list[Span]) -> Mark | None:
@@ -109,6 +120,7 @@ def _scored(resources: Resources, text: str, place: Mark, top: int) -> list[tupl
     sure = any(verb.score(weights) >= weights.setting("sure") for verb in verbs)  # then the ranks have no say
     if not sure or len(verbs) < top:
         verbs = _with_unlisted(resources, context, literal, forms, max(_MOST_UNLISTED, top), verbs)
+    verbs = [it for it in verbs if it.likeness or it.figurative >= weights.setting("least_figurative")] or verbs[:1]
     candidates, scores = [verb.candidate(weights) for verb in verbs], [verb.score(weights) for verb in verbs]
     if sure or not verbs:
         return list(zip(candidates, scores, strict=True))

@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from idiomsmith.models.calibration import Features, Weights
-from idiomsmith.results import Alternative, Edit
-from idiomsmith.text.edits import match_style
+from idiomsmith.results import Alternative, Edit, Rewrite, Unanswered
+from idiomsmith.text.edits import match_style, rewrite
 from idiomsmith.text.marks import Mark
 from idiomsmith.verbs.options import RewriteOptions
 
@@ -33,23 +33,29 @@ class Proposal:
     place: Mark
     scored: Sequence[tuple[Candidate, float]]
     threshold: str = "min_score"  # the setting that holds the least score for such a place
+    discount: float = 1.0  # a factor on every score here, for reasons that the finished sentence does not show
+    marked: Mark | None = None  # where the candidates need a wider place than the one that was asked for
+
+    @property
+    def ranked(self) -> list[tuple[Candidate, float]]:
+        """The candidates that differ from what stands there, best first."""
+        others = (it for it in self.scored if it[0].phrase.lower() != self.place.inner.lower())
+        return sorted(others, key=lambda it: -it[1])
 
     def edit(self, text: str, top: int, one_per_idiom: bool = False) -> Edit | None:
         """The best candidate, with the runners-up. None if no candidate differs from what stands there."""
-        place = self.place
-        ranked = sorted(
-            (it for it in self.scored if it[0].phrase.lower() != place.inner.lower()), key=lambda it: -it[1]
-        )
+        place, ranked = self.place, self.ranked
         offered: dict[str, Alternative] = {}
         for candidate, score in ranked:
             new = self.styled(text, candidate)
             key = candidate.idiom if one_per_idiom and candidate.idiom else new
-            offered.setdefault(key, Alternative(new, candidate.idiom, max(_LEAST_SCORE, round(score, 3))))
+            shown = max(_LEAST_SCORE, round(score, 3))
+            offered.setdefault(key, Alternative(new, candidate.idiom, shown, candidate.definition))
         if not offered:
             return None
         best, *others = offered.values()
-        old, definition = text[place.start : place.end], ranked[0][0].definition
-        return Edit(place.start, place.end, old, best.new, best.idiom, best.score, tuple(others[: top - 1]), definition)
+        old, alternatives = text[place.start : place.end], tuple(others[: top - 1])
+        return Edit(place.start, place.end, old, best.new, best.idiom, best.score, alternatives, best.definition)
 
     def styled(self, text: str, candidate: Candidate) -> str:
         """A candidate with the capitals and apostrophes of its place."""
@@ -59,6 +65,11 @@ class Proposal:
 def sigmoid(x: float) -> float:
     """The probability that has these log-odds."""
     return 0.5 * (1 + math.tanh(x / 2))
+
+
+def log_odds(chance: float) -> float:
+    """The inverse of `sigmoid`, kept finite."""
+    return math.log((chance + 1e-6) / (1 - chance + 1e-6))
 
 
 def log_softmax(logits: Sequence[float] | np.ndarray) -> np.ndarray:
@@ -86,13 +97,14 @@ def least_score(given: float | None, weights: Weights, threshold: str = "min_sco
 
 def accepted(
     text: str, proposals: Iterable[Proposal], options: RewriteOptions, weights: Weights, one_per_idiom: bool = False
-) -> list[Edit]:
-    """The edits that are good enough. Where a user's marks get none, a repair takes the marks off."""
-    edits = []
+) -> Rewrite:
+    """The text with the edits that are good enough. Where a user's marks get none, a repair takes the marks off."""
+    edits, unanswered = [], []
     for proposal in proposals:
-        edit, place = proposal.edit(text, options.top, one_per_idiom), proposal.place
+        edit, place = proposal.edit(text, options.top, one_per_idiom), proposal.marked or proposal.place
         if edit and (options.always or edit.score >= least_score(options.min_score, weights, proposal.threshold)):
             edits.append(edit)
-        elif (old := text[place.start : place.end]) != place.inner and place.inner:
-            edits.append(Edit.repair(place.start, place.end, old, place.inner))
-    return edits
+        elif (old := text[place.start : place.end]) != place.inner:
+            unanswered.append(Unanswered(place.start, place.end, place.inner))
+            edits += [Edit.repair(place.start, place.end, old, place.inner)] if place.inner else []
+    return replace(rewrite(text, edits), unanswered=tuple(unanswered))

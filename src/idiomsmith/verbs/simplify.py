@@ -22,11 +22,23 @@ from idiomsmith.text.marks import Mark
 from idiomsmith.text.sentences import sentences
 from idiomsmith.verbs.find import Use, find, judge, may_be_within
 from idiomsmith.verbs.options import FindOptions, SimplifyOptions
-from idiomsmith.verbs.ranking import RANK, SCORE, Candidate, Proposal, best_of, least_score, scored_from_best, sigmoid
+from idiomsmith.verbs.ranking import (
+    RANK,
+    SCORE,
+    Candidate,
+    Proposal,
+    best_of,
+    least_score,
+    log_odds,
+    scored_from_best,
+    sigmoid,
+)
 from idiomsmith.verbs.resources import Resources
+from idiomsmith.verbs.verify import verified
 
 DISCOUNT = "discount"  # the scorer whose total is the logarithm of a factor on the score
 _QUOTE = re.compile(r"""["“”‘]|(?<!\w)'(?!s\b)|(?<![sS\s])['’](?!\w)""")
+_IN_BRACKETS, _LONGEST_ASIDE = re.compile(r"\([^()]*\Z"), 400
 _HARMLESS = grammar.INTENSIFIERS | grammar.DETERMINERS | grammar.AUXILIARIES | set(grammar.POSSESSIVES)
 
 
@@ -76,10 +88,17 @@ def taken_out(lexicon: Lexicon, edit: Edit) -> Occurrence:
 
 def _gloss(text: str, idioms: list[Occurrence]) -> Rewrite:
     edits = [
-        Edit(it.start, it.end, it.text, f"{it.text} ({it.definition})", it.idiom, it.score, (), it.definition)
-        for it in idioms
+        Edit(it.start, it.end, it.text, _glossed(text, it), it.idiom, it.score, (), it.definition) for it in idioms
     ]
     return rewrite(text, edits)
+
+
+def _glossed(text: str, idiom: Occurrence) -> str:
+    """The meaning goes in brackets, or between commas where the idiom stands in brackets already."""
+    meaning = re.sub(r"[()]", "", re.sub(r"^\((.*?)\) ", r"\1: ", idiom.definition))
+    if not _IN_BRACKETS.search(text, max(0, idiom.start - _LONGEST_ASIDE), idiom.start):
+        return f"{idiom.text} ({meaning})"
+    return f"{idiom.text}, that is, {meaning}{',' if text[idiom.end : idiom.end + 1].isspace() else ''}"
 
 
 def _uses_by_sentence(resources: Resources, text: str, options: SimplifyOptions) -> Iterator[list[Use]]:
@@ -116,18 +135,19 @@ def _proposal(resources: Resources, text: str, use: Use) -> Proposal | None:
         for candidate in _candidates(resources, context, match, offer, (sense, chance), shared)
     ]
     best = best_of(candidates, weights).features
+    discount = math.exp(weights.total(DISCOUNT, best[DISCOUNT]))
     score = min(use.meanings[0][1], sigmoid(weights.total(SCORE, best[SCORE])))  # a rewrite is no surer than its sense
-    score *= math.exp(weights.total(DISCOUNT, best[DISCOUNT]))
-    return Proposal(Mark(match.start, closed, context.phrase), scored_from_best(candidates, score, weights))
+    scored = scored_from_best(candidates, score * discount, weights)
+    proposal = Proposal(Mark(match.start, closed, context.phrase), scored, discount=discount)
+    return verified(resources, "simplify", text, proposal)
 
 
 def _shared_features(text: str, use: Use) -> dict[str, Features]:
     """Those of a use, whatever replaces it. A substitute drops the words that were inserted into the idiom."""
     match = use.match
-    log_odds = math.log((use.figurative + 1e-6) / (1 - use.figurative + 1e-6))
     out_of_role = standing.is_mentioned(text, match) or standing.is_name(text, match) or standing.is_converted(match)
     return {
-        SCORE: {"bias": 1.0, "figurative": log_odds, "sense": use.meanings[0][1]},
+        SCORE: {"bias": 1.0, "figurative": log_odds(use.figurative), "sense": use.meanings[0][1]},
         DISCOUNT: {
             "negated": float(not grammar.NEGATIONS.isdisjoint(match.inserted)),
             "out_of_role": float(out_of_role),
@@ -158,4 +178,6 @@ def _candidates(
 
 
 def _is_idiom(resources: Resources, phrase: str) -> bool:
-    return any(match.entry.level == "opaque" and not match.inserted for match in resources.lexicon.matcher.find(phrase))
+    """A single word is left out of account, since it is mostly meant literally."""
+    matches = resources.lexicon.matcher.find(phrase)
+    return any(it.entry.level == "opaque" and it.entry.kind != "word" and not it.inserted for it in matches)

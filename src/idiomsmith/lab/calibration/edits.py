@@ -7,10 +7,11 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from idiomsmith.lab.corpora import magpie, pie
+from idiomsmith.lab.corpora import edits, magpie, pie, verdicts
 from idiomsmith.lab.corpora.labels import LABELS, read_labels
 from idiomsmith.lab.corpora.records import read_text
 from idiomsmith.text.checksums import checksum
+from idiomsmith.text.context import Context
 from idiomsmith.text.sentences import sentences
 
 _LONGEST_TEXT = 400
@@ -48,9 +49,32 @@ def _fiction(data: Path) -> Iterator[str]:
                 yield sentence
 
 
+def _real_uses(data: Path) -> Iterator[str]:
+    """The sentences of running text in which the matcher proposed an opaque entry."""
+    for it in verdicts.read(data, "dev") if (data / "text").is_dir() else ():
+        if it.entry.level == "opaque":
+            yield _sentence_of(it.context).text
+
+
+def _marked(data: Path) -> Iterator[str]:
+    """Sentences of running text with a labeller's plain words, marked, in place of an idiom."""
+    for change in edits.rewrites(data, "dev") if (data / "text").is_dir() else ():
+        sentence = _sentence_of(change.context)
+        if "[[" not in sentence.text and "]]" not in sentence.text:
+            yield f"{sentence.left}[[{change.new}]]{sentence.right}"
+
+
+def _sentence_of(context: Context) -> Context:
+    start, end = len(context.left), len(context.left + context.phrase)
+    touched = [span for span in sentences(context.text) if span[0] < end and start < span[1]]
+    return Context(context.text[touched[0][0] : start], context.phrase, context.text[end : touched[-1][1]].rstrip())
+
+
 SETS = (
-    EditSet("simplify", "simplify", 1400, lambda data: (use.context.text for use in magpie.uses(data, "dev"))),
-    EditSet("idiomize-pie", "idiomize", 500, lambda data: (pair.plain_context.text for pair in pie.pairs(data, "dev"))),
-    EditSet("idiomize-fiction", "idiomize", 300, _fiction),
-    EditSet("metaphor", "metaphor", 600, _fiction),
+    EditSet("simplify-text", "simplify", 800, _real_uses),
+    EditSet("idiomize-marked", "idiomize", 150, _marked),
+    EditSet("simplify", "simplify", 400, lambda data: (use.context.text for use in magpie.uses(data, "dev"))),
+    EditSet("idiomize-pie", "idiomize", 250, lambda data: (pair.plain_context.text for pair in pie.pairs(data, "dev"))),
+    EditSet("idiomize-fiction", "idiomize", 250, _fiction),
+    EditSet("metaphor", "metaphor", 300, _fiction),
 )

@@ -1,7 +1,7 @@
 """From a verb's lessons to its tables, with a report of how they do on labels that they were not fitted on."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ from idiomsmith.lab.calibration import regression
 from idiomsmith.lab.calibration.lessons import Lessons
 from idiomsmith.lab.calibration.regression import Choice
 from idiomsmith.models.calibration import SETTINGS, Tables
+from idiomsmith.verbs.verify import VERIFIED
 
 FEWEST_LABELS = 20  # for a scorer to be fitted
 _THRESHOLDS = [step / 20 for step in range(20)]
@@ -29,8 +30,8 @@ def fit_tables(lessons: Lessons, prior: Tables) -> tuple[Tables, dict[str, Any]]
         old, new = _figures(choices, before), _figures(choices, after)
         if scorer in lessons.verdicts:
             is_better = new["log_loss"] <= old["log_loss"]
-            chances = after if is_better else before
-            scored += [(min(it.ceiling, found[0]), it.right[0]) for found, it in zip(chances, choices, strict=True)]
+            if scorer == VERIFIED or VERIFIED not in lessons.verdicts:  # it has the last word
+                scored += _best_of_each_place(choices, after if is_better else before)
         else:
             is_better = _clearly_better(_hits(choices, before), _hits(choices, after))
         if is_better:
@@ -44,6 +45,13 @@ def fit_tables(lessons: Lessons, prior: Tables) -> tuple[Tables, dict[str, Any]]
             if len(kept := _kept(scored, least)) >= FEWEST_LABELS
         }
     return tables, report
+
+
+def _best_of_each_place(choices: Sequence[Choice], chances: Sequence[np.ndarray]) -> Scored:
+    places: dict[Hashable, Scored] = {}
+    for at, (choice, found) in enumerate(zip(choices, chances, strict=True)):
+        places.setdefault(choice.place or at, []).append((min(choice.ceiling, found[0]), choice.right[0]))
+    return [max(rivals, key=lambda rival: rival[0]) for rivals in places.values()]
 
 
 def _kept(scored: Scored, least: float) -> list[bool]:

@@ -15,8 +15,10 @@ from idiomsmith.models.bundle import Bundle
 from idiomsmith.models.calibration import SETTINGS, Weights
 from idiomsmith.models.manifest import read_manifest
 from idiomsmith.verbs.resources import Resources
+from idiomsmith.verbs.verify import VERIFIED
 
 logger = logging.getLogger("idiomsmith")
+_USUALLY_VERIFIED = 4.0  # candidates for a place
 
 
 def calibrate(
@@ -33,6 +35,8 @@ def calibrate(
     for verb in (verb for verb in served if not verbs or verb in verbs):
         logger.info("Calibrating %s", verb)
         prior = calibration.uncalibrated()[verb] | {SETTINGS: resources.models.weights(verb).tables[SETTINGS]}
+        if any(part.name == "verifier" and verb in part.verbs for part in read_manifest(folder)):
+            prior[SETTINGS] = prior[SETTINGS] | {VERIFIED: prior[SETTINGS][VERIFIED] or _USUALLY_VERIFIED}
         resources.models.reweigh(verb, Weights(prior))
         TEACHERS[verb](lessons := Lessons(resources, data, limit))
         tables, report = fit_tables(lessons, prior)

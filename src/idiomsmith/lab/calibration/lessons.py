@@ -19,6 +19,7 @@ from idiomsmith.verbs import discover, fill, find, idiomize, metaphor, simplify
 from idiomsmith.verbs.options import VERBS, FindOptions
 from idiomsmith.verbs.ranking import RANK, SCORE, Proposal
 from idiomsmith.verbs.resources import Resources
+from idiomsmith.verbs.verify import VERIFIED
 
 logger = logging.getLogger("idiomsmith")
 Item = TypeVar("Item")
@@ -132,13 +133,15 @@ def _labelled_edits(
             for candidate, _ in proposal.scored:
                 new, features = proposal.styled(text, candidate), candidate.features
                 if (right := labels.pop(name := edits.key(text, start, end, new), None)) is None:
-                    if candidate is best:
+                    if candidate is best or VERIFIED in features:
                         line = f"{name}\t{text[:start]}[[{text[start:end]} -> {new}]]{text[end:]}"
                         lessons.unlabelled[labelled.name].append(line)
                 elif not any(features.get(simplify.DISCOUNT, {}).values()):
                     scorer = next(it for it in scorers if it in features)
                     ceiling = features[scorer].get("sense", 1.0)  # `simplify` is no surer than its sense
-                    lessons.verdicts[scorer].append(Choice.verdict(features[scorer], right, ceiling))
+                    lessons.verdicts[scorer].append(Choice.verdict(features[scorer], right, ceiling, (text, start)))
+                    if VERIFIED in features:
+                        lessons.verdicts[VERIFIED].append(Choice.verdict(features[VERIFIED], right, 1, (text, start)))
     return made
 
 
@@ -163,6 +166,9 @@ def _fill(lessons: Lessons) -> None:
         right = [candidate.phrase.lower() == answers[text] for candidate, _ in proposal.scored]
         lessons.rank(proposal, right)
         lessons.verdicts[SCORE].append(Choice.verdict(proposal.scored[0][0].features[SCORE], right[0]))
+        for (candidate, _), is_right in zip(proposal.scored, right, strict=True):
+            if VERIFIED in candidate.features:
+                lessons.verdicts[VERIFIED].append(Choice.verdict(candidate.features[VERIFIED], is_right, place=text))
 
 
 # In the order of fitting: `discover` and `simplify` read what the first two decide.

@@ -1,6 +1,6 @@
 """Multinomial logistic regression over named features. A yes-or-no question is a choice between features and none."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,11 +19,12 @@ class Choice:
     options: Sequence[Features]
     right: Sequence[bool]
     ceiling: float = 1.0  # on the score that the verb reports for the first option
+    place: Hashable = None  # shared by the verdicts on rival candidates, of which a user gets the best
 
     @classmethod
-    def verdict(cls, features: Features, is_right: bool, ceiling: float = 1.0) -> "Choice":
+    def verdict(cls, features: Features, is_right: bool, ceiling: float = 1.0, place: Hashable = None) -> "Choice":
         """The choice between `features`, whose total is then log-odds, and nothing."""
-        return cls([features, {}], [is_right, not is_right], ceiling)
+        return cls([features, {}], [is_right, not is_right], ceiling, place)
 
 
 def fit(choices: Sequence[Choice], prior: Mapping[str, float]) -> dict[str, float]:

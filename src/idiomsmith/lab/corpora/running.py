@@ -21,14 +21,15 @@ _NOT_PROSE = re.compile(r"\A(?:\s|\.\. |>>>|PEP:)|^[=\-~^+#*]{3}", re.MULTILINE)
 class Text:
     """`name` is a path with forward slashes, with `#` and the document's id or line where the file holds many.
 
-    Offsets count the code points of `source`: the file as it was saved, or the document's sentences.
+    Offsets count the code points of `source`: the file as it was saved, or the document's sentences. reStructuredText
+    was labelled as plain text, and is read so.
     """
 
     def __init__(self, data: Path, name: str) -> None:
         file, _, member = name.partition("#")
         if not (data / "text").is_dir():
             raise TrainingError(f"there is no {data / 'text'}; run `idiomsmith data fetch text`, or give --data")
-        self.name, self.syntax = name, syntax_of(PurePosixPath(file))
+        self.name, self.syntax = name, "text" if file.endswith(".rst") else syntax_of(PurePosixPath(file))
         self.source = ""  # of a file that is not here, whose labels are then left out
         if (data / file).is_file():
             self.source = members(data, file).get(member, "") if member else read_file(data / file).text

@@ -27,6 +27,7 @@ class Verdict:
     entry: Entry
     label: str
     sense: Sense | None
+    place: tuple[int, int]  # in the file
 
     @property
     def context(self) -> Context:
@@ -48,7 +49,8 @@ def read(data: Path, split: str, labels: Path = LABELS) -> list[Verdict]:
             lost += 1
         elif entry := built_in().get(row["entry"]):
             sense = next((sense for sense in entry.senses if row["sense"] in sense.ids), None)
-            found.append(Verdict(text.name, prose[0].text, prose[1], prose[2], entry, row["verdict"], sense))
+            passage, first, last = prose
+            found.append(Verdict(text.name, passage.text, first, last, entry, row["verdict"], sense, (start, end)))
     if lost:
         logger.warning("%d verdicts are not in the text as it is here, and are left out", lost)
     return found

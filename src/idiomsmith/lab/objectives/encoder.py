@@ -1,6 +1,7 @@
-"""What the detector and the retriever share: a BERT backbone and a linear head."""
+"""What the encoders share: a backbone and a linear head."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import ClassVar
 
@@ -16,15 +17,23 @@ from idiomsmith.models.readings import Reading, ReadingCodec
 
 class Encoder(Objective):
     outputs: ClassVar[int]
+    families: ClassVar[tuple[str, ...]] = ("bert",)  # MiniLM is one
 
     def __init__(self, folder: Path, dropout: float) -> None:
         super().__init__()
         config = AutoConfig.from_pretrained(folder, hidden_dropout_prob=dropout, attention_probs_dropout_prob=0.0)
-        if config.model_type != "bert":
-            raise TrainingError(f"this part cannot be a {config.model_type} model; use a BERT or MiniLM backbone")
+        if config.model_type not in self.families:
+            raise TrainingError(
+                f"this part cannot be a {config.model_type} model; use a {' or '.join(self.families)} backbone"
+            )
         self.backbone = AutoModel.from_pretrained(folder, config=config, add_pooling_layer=False, **LOADING)
         self.head = nn.Linear(config.hidden_size, self.outputs)
-        self.codec = ReadingCodec(load_tokenizer(folder / "tokenizer.json"))
+        self.tokenizer = load_tokenizer(folder / "tokenizer.json")
+
+    @cached_property
+    def codec(self) -> ReadingCodec:
+        """The input format of the detector and the retriever."""
+        return ReadingCodec(self.tokenizer)
 
     def read(self, readings: Sequence[Reading]) -> tuple[Tensor, Tensor, Tensor]:
         """The states [batch, tokens, width], their mask, and the mean state of each phrase."""

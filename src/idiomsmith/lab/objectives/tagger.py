@@ -6,16 +6,14 @@ from pathlib import Path
 from typing import ClassVar
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn.functional import cross_entropy
-from transformers import AutoConfig, AutoModel
 
-from idiomsmith.errors import TrainingError
 from idiomsmith.lab.corpora import magpie, marks
 from idiomsmith.lab.corpora.marks import Mark
 from idiomsmith.lab.corpora.records import Split
-from idiomsmith.lab.objectives.base import LOADING, Objective, Reader
-from idiomsmith.models.prompts import load_tokenizer
+from idiomsmith.lab.objectives.base import Reader
+from idiomsmith.lab.objectives.encoder import Encoder
 from idiomsmith.models.tagging import EVERYDAY, OPAQUE, PLAIN, TAGS, TERM, Span, TaggingCodec
 from idiomsmith.text.sentences import word_runs
 
@@ -70,9 +68,11 @@ def _magpie_types(data: Path, split: Split) -> list[Sentence]:
     return found
 
 
-class Tagger(Objective):
+class Tagger(Encoder):
     """A BERT or RoBERTa backbone, and a linear head on each word's first token."""
 
+    outputs = len(TAGS)
+    families = ("bert", "roberta")
     sources: ClassVar[dict[str, Reader]] = {
         "marked/discover": lambda data, split: _real(data, split, figurative=True),
         "unmarked/discover": lambda data, split: _real(data, split, figurative=False),
@@ -80,16 +80,11 @@ class Tagger(Objective):
     }
 
     def __init__(self, folder: Path, dropout: float) -> None:
-        super().__init__()
-        config = AutoConfig.from_pretrained(folder, hidden_dropout_prob=dropout, attention_probs_dropout_prob=0.0)
-        if config.model_type not in ("bert", "roberta"):
-            raise TrainingError(f"a tagger cannot be a {config.model_type} model; use a BERT or RoBERTa backbone")
-        self.backbone = AutoModel.from_pretrained(folder, config=config, add_pooling_layer=False, **LOADING)
-        self.head = nn.Linear(config.hidden_size, len(TAGS))
-        self.codec = TaggingCodec(load_tokenizer(folder / "tokenizer.json"))
+        super().__init__(folder, dropout)
+        self._codec = TaggingCodec(self.tokenizer)
 
     def encode(self, record: Sentence) -> Example:
-        return Example(*self.codec.encode(record.text, record.words), record.tags)
+        return Example(*self._codec.encode(record.text, record.words), record.tags)
 
     def units(self, batch: Sequence[Example]) -> int:
         return sum(len(example.tags) for example in batch)

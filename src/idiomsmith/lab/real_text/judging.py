@@ -13,15 +13,13 @@ from idiomsmith.lexicon.entries import Entry
 from idiomsmith.lexicon.lexicon import Lexicon
 from idiomsmith.text.context import Context
 
-_BEFORE, _AFTER = 16, 12  # words shown
 
-
-def draw(data: Path, split: str, lexicon: Lexicon, most: int, seed: int) -> list[Item]:
+def draw(data: Path, split: str, lexicon: Lexicon, most: int, seed: int, labels: Path = LABELS) -> list[Item]:
     """A seeded sample of the spans that have no verdict yet, so that no entry has more than `most`.
 
     A sheet of the test split shows no entry and no senses, and its spans are in no order of entries.
     """
-    rows = read_labels(LABELS / "verdicts" / split)
+    rows = read_labels(labels / "verdicts" / split)
     done = {(row["file"], int(row["start"])) for row in rows}
     counts = Counter(lexicon.get(row["entry"]) for row in rows)
     found: dict[Entry, dict[str, Item]] = defaultdict(dict)  # by what is shown, since texts repeat themselves
@@ -30,7 +28,7 @@ def draw(data: Path, split: str, lexicon: Lexicon, most: int, seed: int) -> list
             for match in lexicon.matcher.find(passage.text):
                 start, end = passage.locate(match.start, match.end)
                 if (text.name, start) not in done:
-                    key = {"file": text.name, "start": start, "end": end, "checksum": text.checksum(start, end)}
+                    key = sheets.place_key(text, start, end)
                     item = _item(
                         match.entry, Context.around(passage.text, match.start, match.end), key, split == "test"
                     )
@@ -43,12 +41,9 @@ def draw(data: Path, split: str, lexicon: Lexicon, most: int, seed: int) -> list
 
 
 def _item(entry: Entry, context: Context, key: dict[str, object], is_blind: bool) -> Item:
-    window = context.window(_BEFORE, _AFTER)
-    senses = "; ".join(f"({number}) {sense.definition}" for number, sense in enumerate(entry.senses, 1))
+    senses = "; ".join(f"({number}) {definition}" for number, definition in enumerate(entry.definitions, 1))
     key = key | {"entry": entry.headword, "senses": " ".join(sense.id for sense in entry.senses)}
-    return Item(
-        "spans" if is_blind else f"{entry.headword}: {senses}", f"{window.left} [{window.phrase}] {window.right}", key
-    )
+    return Item("spans" if is_blind else f"{entry.headword}: {senses}", sheets.bracketed(context), key)
 
 
 def rows(key: list[dict[str, str]], answers: Path) -> list[list[object]]:
@@ -60,6 +55,5 @@ def rows(key: list[dict[str, str]], answers: Path) -> list[list[object]]:
             raise InputError(f"{where}: there is no sense {sense}; give a number from the heading, or none")
         place = [key[at][column] for column in verdicts.COLUMNS[:-2]]
         found[at] = [*place, sheets.label_named(label, verdicts.VERDICTS, where), ids[sense]]
-    if missing := [str(at + 1) for at in range(len(key)) if at not in found]:
-        raise InputError(f"{answers} has no answer for {', '.join(missing[:20])}; give one for every line")
+    sheets.require_all(answers, found, len(key))
     return [found[at] for at in range(len(key))]

@@ -19,10 +19,10 @@ _MOST_WORDS = 110  # in a stretch, unless one sentence has more
 _PLAIN_QUOTES = str.maketrans("’‘“”", "''\"\"")
 
 
-def draw(data: Path, split: str, words: int, seed: int) -> list[Item]:
+def draw(data: Path, split: str, words: int, seed: int, labels: Path = LABELS) -> list[Item]:
     """Seeded texts' stretches that have no marks yet, up to about that many words."""
     done: dict[str, list[Span]] = {}
-    for row in read_labels(LABELS / "marks" / split):
+    for row in read_labels(labels / "marks" / split):
         done.setdefault(row["file"], []).append((int(row["start"]), int(row["end"])))
     texts, items = list(sheets.texts(data, split)), []
     for text in random.Random(seed).sample(texts, len(texts)):
@@ -30,8 +30,7 @@ def draw(data: Path, split: str, words: int, seed: int) -> list[Item]:
             for first, last in _stretches(passage):
                 start, end = passage.locate(first, last)
                 if words > 0 and not any(start < stop and begin < end for begin, stop in done.get(text.name, ())):
-                    key = {"file": text.name, "start": start, "end": end, "checksum": text.checksum(start, end)}
-                    items.append(Item(text.name, passage.text[first:last], key))
+                    items.append(Item(text.name, passage.text[first:last], sheets.place_key(text, start, end)))
                     words -= len(passage.text[first:last].split())
     return items
 

@@ -1,6 +1,6 @@
 """A sheet is numbered lines for a labeller to read, with a key beside it that says where each stands."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,6 +8,7 @@ from idiomsmith.errors import InputError
 from idiomsmith.files import replacing
 from idiomsmith.lab.corpora import running
 from idiomsmith.lab.corpora.labels import read_labels, write_labels
+from idiomsmith.text.context import Context
 from idiomsmith.text.decoding import read_file
 
 # By split, the folders and files of running text under the data folder.
@@ -16,6 +17,7 @@ SOURCES = {
     "dev": ("text/dev",),
     "test": ("text/test",),
 }
+_BEFORE, _AFTER = 16, 12  # words shown around a span
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,17 @@ def texts(data: Path, split: str) -> Iterator[running.Text]:
     if not names:
         raise InputError(f"{data} has no text of the {split} split; run `idiomsmith data fetch text`")
     return (running.text(data, name) for name in names)
+
+
+def place_key(text: running.Text, start: int, end: int) -> dict[str, object]:
+    """The columns by which every label names its text."""
+    return {"file": text.name, "start": start, "end": end, "checksum": text.checksum(start, end)}
+
+
+def bracketed(context: Context) -> str:
+    """A span among its neighbours, as a sheet shows it."""
+    window = context.window(_BEFORE, _AFTER)
+    return f"{window.left} [{window.phrase}] {window.right}"
 
 
 def write(items: Sequence[Item], folder: Path, name: str, size: int) -> list[Path]:
@@ -67,6 +80,12 @@ def answers(path: Path, count: int) -> Iterator[tuple[str, int, list[str]]]:
             if not (item.isdecimal() and 1 <= int(item) <= count and fields):
                 raise InputError(f"{path}, line {number}: begin it with a number from 1 to {count} and a `|`")
             yield f"{path}, line {number}", int(item) - 1, fields
+
+
+def require_all(path: Path, answered: Container[int], count: int) -> None:
+    """Refuse answers that leave out a line."""
+    if missing := [str(at + 1) for at in range(count) if at not in answered]:
+        raise InputError(f"{path} has no answer for {', '.join(missing[:20])}; give one for every line")
 
 
 def label_named(given: str, labels: Sequence[str], where: str) -> str:

@@ -14,6 +14,15 @@ from idiomsmith.lab.training.team import Team
 _GPU_READING_BATCH = 128  # without gradients, a batch of training size leaves a GPU waiting for kernel launches
 
 
+def uses_bf16(settings: Training, device: torch.device) -> bool:
+    """`auto` asks the hardware, since bf16 is many times slower than fp32 where it has to be emulated."""
+    if settings.precision != "auto":
+        return settings.precision == "bf16"
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.cpu._is_avx512_bf16_supported()
+
+
 @dataclass(frozen=True)
 class Learner:
     objective: Objective
@@ -25,7 +34,7 @@ class Learner:
         return [self.examples[index] for index in indices]
 
     def autocast(self, cache: bool = True) -> torch.autocast:
-        bf16 = self.settings.precision == "bf16"
+        bf16 = uses_bf16(self.settings, self.team.device)
         return torch.autocast(self.team.device.type, torch.bfloat16, enabled=bf16, cache_enabled=cache)
 
     def measure(self, indices: Sequence[int]) -> tuple[Tensor, Tensor]:

@@ -21,6 +21,7 @@ from idiomsmith.lab.training.backbones import locate, quieten
 from idiomsmith.lab.training.export import export
 from idiomsmith.lab.training.fit import HARMLESS, fit
 from idiomsmith.lab.training.folder import locked
+from idiomsmith.lab.training.learner import uses_bf16
 from idiomsmith.lab.training.loop import OnStep
 from idiomsmith.lab.training.team import join
 from idiomsmith.models.hub import fetch
@@ -31,6 +32,7 @@ OBJECTIVES = {
     "detector": "idiomsmith.lab.objectives.detector:Detector",
     "retriever": "idiomsmith.lab.objectives.retriever:Retriever",
     "tagger": "idiomsmith.lab.objectives.tagger:Tagger",
+    "verifier": "idiomsmith.lab.objectives.verifier:Verifier",
     "sentence": "idiomsmith.lab.objectives.sentence:Sentence",
 }
 SENSE_DETECTOR = "idiomsmith.lab.objectives.detector:SenseDetector"
@@ -38,13 +40,14 @@ SENSE_DETECTOR = "idiomsmith.lab.objectives.detector:SenseDetector"
 
 def train(recipe: Recipe, data: Path, out: Path, device: str = "auto", on_step: OnStep | None = None) -> Path:
     """Train, or resume the run in `out`, and return the exported model folder."""
-    leads = join(device).leads
+    team = join(device)
+    leads = team.leads
     with locked(out) if leads else nullcontext():
         kind: type[Objective] = pkgutil.resolve_name(_objective(recipe))
         records = [record for source in recipe.data for record in _records(kind, source, data, "train")]
         if not records:
             raise TrainingError("the recipe's data gives no examples; check its skip values and the --data folder")
-        objective, backbone, hub = _load(kind, recipe)
+        objective, backbone, hub = _load(kind, recipe, team.device)
         dev = {}
         for source in recipe.data:
             held_out = _records(kind, source, data, "dev")[: recipe.training.dev_limit]
@@ -89,14 +92,14 @@ def _records(kind: type[Objective], source: Source, data: Path, split: Split) ->
     return records[source.skip :][: source.limit] * source.repeat if split == "train" else records
 
 
-def _load(kind: type[Objective], recipe: Recipe) -> tuple[Objective, Path, Hub | None]:
+def _load(kind: type[Objective], recipe: Recipe, device: torch.device) -> tuple[Objective, Path, Hub | None]:
     start = _starting_part(recipe)
     backbone, hub = _backbone(recipe, start)
     quieten()
     torch.manual_seed(recipe.training.seed)
     objective = kind(backbone, recipe.training.dropout)
     if recipe.lora:
-        add_lora(objective, recipe.lora, recipe.training.precision == "bf16")
+        add_lora(objective, recipe.lora, uses_bf16(recipe.training, device))
     if start:
         load_adapter(objective, start.adapter)
     return objective, backbone, hub

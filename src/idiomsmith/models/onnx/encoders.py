@@ -12,6 +12,7 @@ from idiomsmith.models.prompts import load_tokenizer
 from idiomsmith.models.prototypes import Prototypes
 from idiomsmith.models.readings import SENSE_TEMPERATURE, About, Judgement, Reading, ReadingCodec, Tagged, pooled
 from idiomsmith.models.tagging import Span, TaggingCodec
+from idiomsmith.models.verifying import Change, VerifyingCodec
 from idiomsmith.text.context import Context
 
 
@@ -87,5 +88,16 @@ class OnnxTagger(_Encoder):
 
     def chances(self, text: str, words: Sequence[Span]) -> np.ndarray:
         ids, firsts = TaggingCodec(self._tokenizer).encode(text, words)
-        logits = self._head(self._states(ids)[firsts])
-        return np.exp(logits - np.logaddexp.reduce(logits, axis=1, keepdims=True))
+        return _softmax(self._head(self._states(ids)[firsts]))
+
+
+class OnnxVerifier(_Encoder):
+    """A `Verifier` on the engine."""
+
+    def grade(self, change: Change) -> np.ndarray:
+        reading = VerifyingCodec(self._tokenizer).encode(change)
+        return _softmax(self._head(self._states(reading.ids)[reading.start : reading.stop].mean(axis=0)))
+
+
+def _softmax(logits: np.ndarray) -> np.ndarray:
+    return np.exp(logits - np.logaddexp.reduce(logits, axis=-1, keepdims=True))

@@ -1,0 +1,49 @@
+"""Model-labelled changes to running text: rewrites that a labeller wrote, and the verbs' graded candidates."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from idiomsmith.lab.corpora import running
+from idiomsmith.lab.corpora.labels import LABELS, read_labels
+from idiomsmith.lab.corpora.records import Split
+from idiomsmith.lexicon.lexicon import built_in
+from idiomsmith.models.verifying import CLEAN, HARMFUL, STILTED, Change
+from idiomsmith.text.context import Context
+
+REWRITE_COLUMNS = ("file", "start", "end", "checksum", "sense", "new")  # `new` is empty where an editor has no rewrite
+# `old` is what the verb was given in place of the text's own words, if anything.
+COLUMNS = ("file", "start", "end", "checksum", "sense", "old", "new", "verb", "label")
+BLANK = "___"
+GRADES = {"right": CLEAN, "stilted": STILTED, "meaning": HARMFUL, "grammar": HARMFUL, "literal": HARMFUL}
+
+
+@dataclass(frozen=True, slots=True)
+class Graded:
+    """A change, and one of `verifying.GRADES`."""
+
+    change: Change
+    grade: int
+
+
+def rewrites(data: Path, split: Split, labels: Path = LABELS) -> list[Change]:
+    """The plain words that an editor would put in place of figurative uses."""
+    return [change for _, change in _changes(data, labels / "rewrites" / split) if change.new]
+
+
+def graded(data: Path, split: Split, verb: str, labels: Path = LABELS) -> list[Graded]:
+    """A verb's labelled candidates."""
+    found = _changes(data, labels / "candidates" / split)
+    return [Graded(change, GRADES[row["label"]]) for row, change in found if row["verb"] == verb]
+
+
+def _changes(data: Path, folder: Path) -> Iterator[tuple[dict[str, str], Change]]:
+    senses = (sense for entry in built_in().entries for sense in entry.senses)
+    definitions = {name: sense.definition for sense in senses for name in sense.ids}
+    for row in read_labels(folder):
+        text, start, end = running.text(data, row["file"]), int(row["start"]), int(row["end"])
+        if text.checksum(start, end) == row["checksum"] and (prose := text.prose(start, end)):
+            context = Context.around(prose[0].text, prose[1], prose[2])
+            if old := row.get("old"):
+                context = Context(context.left, "" if old == BLANK else old, context.right)
+            yield row, Change(context, row["new"], definitions.get(row["sense"], ""))

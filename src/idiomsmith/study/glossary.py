@@ -1,0 +1,25 @@
+"""The glossary as CSV."""
+
+import csv
+import io
+
+from idiomsmith.study.lesson import Lesson
+
+_COLUMNS = ("idiom", "sentence", "meaning", "plain words", "register", "example", "source")
+
+
+def write(lesson: Lesson, _seed: int) -> bytes:
+    """A row for each idiom. Excel reads UTF-8 only behind a byte-order mark."""
+    table = io.StringIO()
+    writer = csv.writer(table, quoting=csv.QUOTE_ALL)
+    writer.writerow(_COLUMNS)
+    for item in lesson.items:
+        sense = item.sense
+        meaning = (sense.definition, "; ".join(sense.plain_words), sense.register)
+        writer.writerow(map(_as_text, (item.entry.headword, item.sentence.text, *meaning, item.example, item.source)))
+    return table.getvalue().encode("utf-8-sig")
+
+
+def _as_text(cell: str) -> str:
+    """Behind an apostrophe, if a spreadsheet would take it for a formula."""
+    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell

@@ -1,0 +1,34 @@
+"""The last step of every rewriting verb: the verifier reads the finished sentence, and the scores are revised."""
+
+import math
+from dataclasses import replace
+
+from idiomsmith.models.calibration import Features
+from idiomsmith.models.verifying import CLEAN, HARMFUL, Change
+from idiomsmith.verbs.ranking import Candidate, Proposal, log_odds, sigmoid
+from idiomsmith.verbs.resources import Resources
+
+VERIFIED = "verified"  # the scorer, and the setting that says how many candidates are read
+
+
+def verified(resources: Resources, verb: str, text: str, proposal: Proposal) -> Proposal:
+    """The proposal with new scores. The candidates that were not read come after those that were."""
+    weights = resources.models.weights(verb)
+    ranked = [(candidate, max(score, 1e-9)) for candidate, score in proposal.ranked]
+    if not (count := int(weights.setting(VERIFIED))) or not ranked:
+        return proposal
+    read = []
+    for candidate, score in ranked[:count]:
+        known = {name: value for table in candidate.features.values() for name, value in table.items()}
+        features = {**known, "behind": math.log(score / ranked[0][1])}
+        features |= _verdict(resources, verb, text, proposal, candidate)
+        revised = proposal.discount * sigmoid(weights.total(VERIFIED, features))
+        read.append((replace(candidate, features={**candidate.features, VERIFIED: features}), revised))
+    shrink = min(score for _, score in read) / ranked[0][1]
+    return replace(proposal, scored=read + [(candidate, score * shrink) for candidate, score in ranked[count:]])
+
+
+def _verdict(resources: Resources, verb: str, text: str, proposal: Proposal, candidate: Candidate) -> Features:
+    change = Change(proposal.place.context(text), proposal.styled(text, candidate), candidate.definition or "")
+    chances = resources.models.verifier(verb).grade(change)
+    return {"clean": log_odds(float(chances[CLEAN])), "harmless": -log_odds(float(chances[HARMFUL]))}

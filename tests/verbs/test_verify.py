@@ -1,0 +1,76 @@
+"""The verifier's say in the four rewriting verbs."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import stubs
+
+from idiomsmith import Idiomsmith
+from idiomsmith.lexicon.entries import Entry, Sense
+from idiomsmith.lexicon.lexicon import Lexicon
+from idiomsmith.models import calibration
+
+LEXICON = Lexicon(
+    [
+        Entry(("behind the scenes",), (Sense("out of sight", ("private", "internally", "secretly")),), "modifier"),
+        Entry(("all ears",), (Sense("listening", ("attentive",)),), "modifier"),
+    ]
+)
+
+
+class Verifier:
+    """Finds every change harmful but those that it is told of."""
+
+    def __init__(self, *clean):
+        self.clean, self.read = clean, []
+
+    def grade(self, change):
+        self.read.append(change)
+        return np.array([0.98, 0.01, 0.01] if change.new in self.clean else [0.01, 0.01, 0.98])
+
+
+@pytest.fixture
+def verifying(tmp_path):
+    def make(verifier, count=2):
+        verbs = ("simplify", "idiomize", "fill", "metaphor")
+        (tmp_path / calibration.FILE).write_text(
+            calibration.to_json({verb: {"settings": {"verified": count}} for verb in verbs})
+        )
+        return Idiomsmith(lexicon=LEXICON, networks=replace(stubs.NETWORKS, verifier=verifier, calibration=tmp_path))
+
+    return make
+
+
+def test_it_reads_the_finished_sentence_and_its_choice_comes_first(verifying):
+    verifier = Verifier("Internally")
+    (edit,) = verifying(verifier).simplify("Behind the scenes, it runs.").edits
+    assert [it.new for it in (edit, *edit.alternatives)] == ["Internally", "Private", "Secretly"]
+    assert [(it.context.phrase, it.new, it.context.right, it.definition) for it in verifier.read] == [
+        ("Behind the scenes", "Private", ", it runs.", "out of sight"),
+        ("Behind the scenes", "Internally", ", it runs.", "out of sight"),
+    ]
+
+
+def test_an_idiom_stays_where_every_rewrite_is_harmful(verifying):
+    result = verifying(Verifier()).simplify("Behind the scenes, it runs.")
+    assert (result.edits, [it.idiom for it in result.kept]) == ((), ["behind the scenes"])
+
+
+@pytest.mark.parametrize(
+    ("verb", "text"), [("idiomize", "I was [[attentive]]."), ("fill", "I was ___."), ("metaphor", "Snow [[hid]] it.")]
+)
+def test_it_has_a_say_in_the_other_verbs(verifying, verb, text):
+    def first(verifier):
+        return getattr(verifying(verifier), verb)(text, always=True).edits[0]
+
+    first(asked := Verifier())
+    second = asked.read[1].new
+    assert first(Verifier(second)).new == second
+
+
+def test_uncalibrated_weights_do_not_ask_it():
+    verifier = Verifier()
+    smith = Idiomsmith(lexicon=LEXICON, networks=replace(stubs.NETWORKS, verifier=verifier))
+    assert smith.simplify("Behind the scenes, it runs.").edits
+    assert verifier.read == []
