@@ -13,7 +13,7 @@ from pyarrow import parquet
 
 from idiomsmith import Idiomsmith, InputError
 from idiomsmith.distributed import VerbMapper, map_verb
-from idiomsmith.models.cache import cache_folder
+from idiomsmith.files import cache_folder
 from idiomsmith.tables.lines import LONGEST_LINE
 
 Stubbed = partial(VerbMapper, networks=stubs.NETWORKS)

@@ -1,4 +1,4 @@
-"""Writing files so that an interruption leaves the old version or the new one."""
+"""The cache folder, and writing files so that an interruption leaves the old version or the new one."""
 
 import hashlib
 import os
@@ -9,7 +9,14 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from platformdirs import user_cache_path
+
 from idiomsmith.errors import InputError
+
+
+def cache_folder() -> Path:
+    """Where converted models and the compiled lexicon are kept."""
+    return Path(os.environ.get("IDIOMSMITH_CACHE") or user_cache_path("idiomsmith"))
 
 
 @contextmanager

@@ -21,7 +21,8 @@ def allowed(settings: Settings, lexicon: Lexicon) -> frozenset[str | tuple[str, 
     """The headwords that the settings allow, and each allowed sense as its headword and its definition."""
     source = f"{settings.path or 'the settings'} allows"
     entries = [entry for name in settings.allow for entry in _entries(lexicon, name, source)]
-    entries += [entry for entry in lexicon.entries if entry.kind in settings.allowed_kinds]
+    if settings.allowed_kinds:
+        entries += [entry for entry in lexicon.entries if entry.kind in settings.allowed_kinds]
     senses = [
         (entry.headword, sense.definition)
         for name, words in settings.allowed_senses
@@ -36,12 +37,12 @@ def reworded(settings: Settings, smith: Idiomsmith) -> Idiomsmith:
     if not settings.wording:
         return smith
     source = f"{settings.path or 'the settings'} has wording for"
-    entries = {entry.headword: entry for entry in smith.lexicon.entries}
+    entries: dict[Entry, Entry] = {}
     for wording in sorted(settings.wording, key=lambda it: it.sense is not None):  # that for one sense wins
-        for headword in [entry.headword for entry in _entries(smith.lexicon, wording.idiom, source)]:
-            entries[headword] = _with_wording(entries[headword], wording, source)
+        for entry in _entries(smith.lexicon, wording.idiom, source):
+            entries[entry] = _with_wording(entries.get(entry, entry), wording, source)
     own = copy.copy(smith)
-    own.resources = Resources(Lexicon(entries.values()), smith.resources.models)
+    own.resources = Resources(smith.lexicon.with_entries(entries.values()), smith.resources.models)
     return own
 
 

@@ -10,12 +10,12 @@ from idiomsmith.models.prototypes import SIDES, Prototypes
 
 
 def test_no_headword_stands_twice(lexicon):
-    assert sum(len(read_entries(path, own=False)) for path in DATA.glob("*.toml")) == len(lexicon.entries) >= 3000
+    assert sum(len(read_entries(path, own=False)) for path in DATA.glob("*.toml")) == len(lexicon.entries) >= 9000
 
 
 def test_every_sense_is_complete(lexicon):
     senses = [(entry.headword, sense) for entry in lexicon.entries for sense in entry.senses]
-    assert [name for name, sense in senses if not (2 <= len(sense.substitutes) <= 4 and sense.examples)] == []
+    assert [name for name, it in senses if not ((it.term or 2 <= len(it.substitutes) <= 5) and it.examples)] == []
 
 
 def test_every_entry_is_found_in_one_of_its_examples(lexicon):
@@ -35,6 +35,6 @@ def test_the_shipped_models_know_no_sense_or_idiom_that_the_lexicon_lacks(lexico
     notes = json.loads((SHIPPED / "retriever.json").read_bytes())
     known = {name for side in SIDES for name in Prototypes(notes).senses(side)}
     assert len(known) > 1000
-    assert known - {sense.id for entry in lexicon.entries for sense in entry.senses} == set()
+    assert known - {name for entry in lexicon.entries for sense in entry.senses for name in sense.ids} == set()
     guided = json.loads((SHIPPED / "generator.json").read_bytes())["guides"]["fill"]["answers"]
     assert {*notes["usage"], *guided} - {name for entry in lexicon.entries for name in entry.names} == set()

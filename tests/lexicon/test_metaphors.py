@@ -10,7 +10,11 @@ from idiomsmith.text.inflection import verb_lemmas
 
 
 def test_every_line_sets_one_verb_beside_another():
-    lines = [line for path in DATA.rglob("*.txt") for line in path.read_text("utf-8").splitlines()]
+    lines = [
+        line
+        for path in (DATA / "metaphors.txt", *DATA.glob("verbs/*.txt"))
+        for line in path.read_text("utf-8").splitlines()
+    ]
     verbs = [[side.phrase.lower() for side in twins(line)] for line in lines]
     assert len(verbs) > 7000
     assert [pair for pair in verbs if pair[0] == pair[1] or grammar.RUDE_VERBS & set(verb_lemmas(pair[0]))] == []

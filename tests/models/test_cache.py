@@ -8,7 +8,7 @@ import huggingface_hub
 import pytest
 
 from idiomsmith.models import cache, hub
-from idiomsmith.models.manifest import SHIPPED, Hub, read_manifest, write_manifest
+from idiomsmith.models.manifest import PART_NAMES, SHIPPED, Hub, read_manifest, write_manifest
 from idiomsmith.models.onnx import convert
 
 TEXT = "Omar hit the roof when the bill came."
@@ -109,7 +109,7 @@ def test_the_shipped_weights_are_whole_pinned_and_small():
     parts = read_manifest(SHIPPED)
     for part in parts:
         part.verify()
-    assert [len(part.hub.revision) for part in parts] == [40] * 3
+    assert [len(part.hub.revision) for part in parts] == [40] * len(PART_NAMES)
     assert sum(path.stat().st_size for path in SHIPPED.rglob("*")) < 50e6
 
 

@@ -22,7 +22,7 @@ def download(
 ) -> None:
     """Fetch and convert every model now, so that later runs need no network."""
     from idiomsmith.api import Idiomsmith
-    from idiomsmith.models.cache import cache_folder
+    from idiomsmith.files import cache_folder
 
     Idiomsmith(model, lexicon, device).download(discover=discover)
     logger.info("The models are ready in %s", cache_folder())
@@ -81,7 +81,7 @@ def verify(model: flags.Models = None, device: flags.DeviceOption = flags.Device
 @app.command()
 def path() -> None:
     """Print the cache folder. Copy it to use idiomsmith on a machine with no network."""
-    from idiomsmith.models.cache import cache_folder
+    from idiomsmith.files import cache_folder
 
     print(cache_folder())
 

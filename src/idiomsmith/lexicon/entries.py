@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from idiomsmith.text.context import Context
+from idiomsmith.text.tokens import words
 
 ROLES = ("verb", "noun", "modifier", "clause")
 LEVELS = ("opaque", "everyday")
@@ -12,6 +13,11 @@ FREQUENCIES = ("common", "occasional", "rare")
 REGISTERS = ("neutral", "informal", "formal", "dated", "vulgar", "offensive")
 EXAMPLE = re.compile(r"([^\[\]]*)\[([^\[\]|]+)\|([^\[\]|]+)\]([^\[\]]*)")
 LITERAL = re.compile(r"([^\[\]]*)\[([^\[\]|]+)\]([^\[\]]*)")
+
+
+def key(headword: str) -> str:
+    """What two spellings of one headword share: capitals, hyphens and marks do not count."""
+    return " ".join(word for word in words(headword) if word[:1].isalnum())
 
 
 def unmarked(pattern: str) -> str:

@@ -1,25 +1,20 @@
 """The built-in lexicon, with a user's files laid over it."""
 
-import gc
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
 
-from idiomsmith.lexicon.entries import Entry
+from idiomsmith.lexicon import compiled
+from idiomsmith.lexicon.compiled import Compiled
+from idiomsmith.lexicon.entries import Entry, key
+from idiomsmith.lexicon.filing import Filed
 from idiomsmith.lexicon.matcher import Matcher
 from idiomsmith.lexicon.schema import read_entries
 from idiomsmith.lexicon.shapes import shapes
 from idiomsmith.text import grammar
-from idiomsmith.text.tokens import words
 
 DATA = Path(__file__).parent / "data"
-
-
-def key(headword: str) -> str:
-    """What two spellings of one headword share: capitals, hyphens and marks do not count."""
-    return " ".join(word for word in words(headword) if word[:1].isalnum())
 
 
 def _keys(headword: str) -> list[str]:
@@ -29,23 +24,10 @@ def _keys(headword: str) -> list[str]:
     return [own, bare, *(f"{article} {bare}" for article in sorted(grammar.ARTICLES))]
 
 
-@contextmanager
-def _uncollected() -> Iterator[None]:
-    """Loading makes many objects and no garbage, so the collector would only scan them again and again."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
 @cache
-@_uncollected()
 def built_in() -> "Lexicon":
     """The entries that the package ships."""
-    return Lexicon(entry for path in sorted(DATA.glob("*.toml")) for entry in read_entries(path, own=False))
+    return Lexicon(base=compiled.load(sorted(DATA.glob("*.toml"))))
 
 
 @cache
@@ -57,15 +39,35 @@ def retired() -> frozenset[str]:
 class Lexicon:
     """Entries by headword. A later entry replaces an earlier one with the same headword, or a former one."""
 
-    def __init__(self, entries: Iterable[Entry]) -> None:
-        self._by_key: dict[str, Entry] = {}
-        self._former: dict[str, str] = {}  # the key of each former headword, and that of its entry
+    def __init__(self, entries: Iterable[Entry] = (), base: Compiled | None = None) -> None:
+        self._base = base
+        self._by_key: dict[str, Entry | None] = dict.fromkeys(base.keys if base else ())  # None: it is in the base
+        self._former = dict(base.former if base else {})  # the key of each former headword, and that of its entry
+        self._add(entries)
+
+    def _add(self, entries: Iterable[Entry]) -> None:
         for entry in entries:
             if entry.own and (earlier := self.get(entry.headword)):
                 entry = self._replace(earlier, entry)
             self._by_key[key(entry.headword)] = entry
             self._former |= dict.fromkeys(map(key, entry.formerly), key(entry.headword))
-        self.entries = tuple(self._by_key.values())
+
+    @cached_property
+    def entries(self) -> tuple[Entry, ...]:
+        """All of them. Unpacking them takes a while, which `get` and the matcher spare."""
+        return tuple(map(self._entry, self._by_key))
+
+    def _entry(self, name: str) -> Entry:
+        entry = self._by_key[name] or (self._base and self._base.entry(name))
+        assert entry
+        return entry
+
+    def with_entries(self, entries: Iterable[Entry]) -> "Lexicon":
+        """A lexicon with those entries laid over these."""
+        lexicon = Lexicon(base=self._base)
+        lexicon._by_key, lexicon._former = dict(self._by_key), dict(self._former)
+        lexicon._add(entries)
+        return lexicon
 
     def _replace(self, earlier: Entry, entry: Entry) -> Entry:
         """Take `earlier` out. Where it is a merger, the user's entry takes over all its names."""
@@ -79,19 +81,30 @@ class Lexicon:
     def load(files: Iterable[Path] = ()) -> "Lexicon":
         """The built-in entries, and then those of each file."""
         own = [entry for path in files for entry in read_entries(path, own=True)]
-        return Lexicon([*built_in().entries, *own]) if own else built_in()
+        return built_in().with_entries(own) if own else built_in()
 
     def get(self, headword: str) -> Entry | None:
         """The entry with that headword or former headword. Capitals, hyphens and a leading article do not count."""
         keys = _keys(headword)
         keys += [self._former[name] for name in keys if name in self._former]
-        return next((self._by_key[name] for name in keys if name in self._by_key), None)
+        return next((self._entry(name) for name in keys if name in self._by_key), None)
 
     @cached_property
-    @_uncollected()
     def matcher(self) -> Matcher:
         """Finds the entries in a text."""
         # Headwords go first, so that on a tie a headword wins over another entry's variant.
-        headwords = [(entry, entry.patterns[0]) for entry in self.entries]
-        variants = [(entry, pattern) for entry in self.entries for pattern in entry.patterns[1:]]
-        return Matcher(shape for entry, pattern in headwords + variants for shape in shapes(entry, pattern))
+        added = [entry for entry in self._by_key.values() if entry]
+        headwords = [(entry, entry.patterns[0]) for entry in added]
+        variants = [(entry, pattern) for entry in added for pattern in entry.patterns[1:]]
+        own = (shape for entry, pattern in headwords + variants for shape in shapes(entry, pattern))
+        return Matcher(own, self._in_base)
+
+    def _in_base(self, word: str) -> Sequence[Filed]:
+        found = self._base.filed(word) if self._base else ()
+        return [it for it in found if it[0].entry not in self._hidden] if found and self._hidden else found
+
+    @cached_property
+    def _hidden(self) -> frozenset[Entry]:
+        """The base's entries that were replaced."""
+        base = self._base
+        return frozenset(base.entry(it) for it in base.keys if self._by_key.get(it, True)) if base else frozenset()

@@ -1,14 +1,13 @@
 """Finding a lexicon's idioms in a text, in time linear in the text."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
 from idiomsmith.lexicon.alignment import LONGEST_GAP, LONGEST_SLOT, Step, align, liberties
 from idiomsmith.lexicon.entries import Entry
-from idiomsmith.lexicon.patterns import Element
+from idiomsmith.lexicon.filing import Filed, index
 from idiomsmith.lexicon.shapes import Shape
 from idiomsmith.text import grammar
 from idiomsmith.text.inflection import Form, forms_of, governor, narrow
@@ -48,16 +47,9 @@ class Match:
 class Matcher:
     """Each shape is filed under its rarest word, and tried only where that word stands."""
 
-    def __init__(self, shapes: Iterable[Shape]) -> None:
-        needs = [(shape, [element for element in shape.elements if _is_required(element)]) for shape in shapes]
-        counts = Counter(element.written for _, required in needs for element in required)
-        self._index: dict[str, list[tuple[Shape, list[frozenset[str]]]]] = {}
-        for shape, required in needs:
-            if required:
-                anchor = min(required, key=lambda element: (not element.is_content, counts[element.written]))
-                filed = (shape, [element.spellings for element in required if element is not anchor])
-                for word in anchor.spellings:
-                    self._index.setdefault(word, []).append(filed)
+    def __init__(self, shapes: Iterable[Shape], others: Callable[[str], Sequence[Filed]] = lambda _: ()) -> None:
+        """`others` gives further shapes, by the word under which they are filed."""
+        self._index, self._others = index(shapes), others
 
     def find(self, text: str) -> list[Match]:
         """The matches in order. Of two that overlap, the one with more of its own words stays."""
@@ -82,8 +74,8 @@ class Matcher:
         words = [token.word for token in tokens]
         tried: set[tuple[Shape, int]] = set()
         for at in anchors:
-            filed = self._index.get(words[at])
-            if filed is None:
+            filed = [*self._others(words[at]), *self._index.get(words[at], ())]
+            if not filed:
                 continue
             nearby = set(words[max(0, at - _STRETCH) : at + _STRETCH])
             for shape, others in filed:
@@ -96,10 +88,6 @@ class Matcher:
                         tried.add((shape, start))
                         if (steps := align(shape, words, start)) and not _is_in_compound(steps, text, tokens):
                             yield _match(shape, steps, text, tokens, words)
-
-
-def _is_required(element: Element) -> bool:
-    return element.kind == "word" and element.written not in ("a", "an", "the", "'s")
 
 
 def _is_in_compound(steps: list[Step], text: str, tokens: Sequence[Token]) -> bool:

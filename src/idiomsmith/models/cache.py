@@ -3,7 +3,6 @@
 import hashlib
 import json
 import logging
-import os
 import re
 import shutil
 import tempfile
@@ -11,10 +10,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from filelock import FileLock, Timeout
-from platformdirs import user_cache_path
 
 from idiomsmith.errors import ModelError
-from idiomsmith.files import sha256, staged
+from idiomsmith.files import cache_folder, sha256, staged
 from idiomsmith.models.hub import backbone_folder, is_fetched
 from idiomsmith.models.manifest import PART_NAMES, Part
 
@@ -22,11 +20,7 @@ logger = logging.getLogger("idiomsmith")
 _ENGINE_VERSION = 3  # raise it when the graphs change
 _DIGESTS = "sha256.json"
 _OURS = re.compile(rf"\.?({'|'.join(PART_NAMES)})-[0-9a-f]{{16}}(\..*)?")
-
-
-def cache_folder() -> Path:
-    """Where converted models are kept."""
-    return Path(os.environ.get("IDIOMSMITH_CACHE") or user_cache_path("idiomsmith"))
+_COMPILED_LEXICON = re.compile(r"lexicon-[0-9a-f]{16}\.json")
 
 
 def _converted_folder(part: Part, device: str) -> Path:
@@ -113,10 +107,13 @@ def verify(part: Part, device: str = "cpu") -> Path | None:
 
 
 def clear() -> int:
-    """Delete the converted models, and nothing else that the folder may hold. Returns the bytes freed."""
+    """Delete the converted models and compiled lexicons, and nothing else there. Returns the bytes freed."""
     freed = 0
     for path in cache_folder().glob("*"):
         if path.is_dir() and _OURS.fullmatch(path.name):
             freed += sum(file.stat().st_size for file in path.rglob("*") if file.is_file())
             shutil.rmtree(path)
+        elif _COMPILED_LEXICON.fullmatch(path.name):
+            freed += path.stat().st_size
+            path.unlink()
     return freed
