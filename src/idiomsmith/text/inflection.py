@@ -67,7 +67,8 @@ def conjugate(lemma: str) -> dict[Form, tuple[str, ...]]:
     stem = last.removesuffix("e") if not last.endswith("ee") else last
     if re.fullmatch("[^aeiou]+[aeiou][^aeiouwxy]", last):
         stem += last[-1]
-    stems = [stem, stem + "l"] if re.search("[^aeiou][aeiou]l$", stem) else [stem]  # the second is British
+    may_double = re.search("[^aeiou][aeiou][lpgt]$", stem)  # in Britain, or where a compound ends in a short word
+    stems = [stem, stem + stem[-1]] if may_double else [stem]
     past = past or tuple(re.sub("(?<=[^aeiou])y$", "i", stem.removesuffix("e")) + "ed" for stem in stems)
     ing = ing or tuple(stem + "ing" for stem in stems)
     if past[0].endswith("ed") and participle and participle[0].endswith("t"):  # `has spilled` beside `has spilt`
