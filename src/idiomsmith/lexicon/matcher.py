@@ -152,6 +152,9 @@ def _match(shape: Shape, steps: list[Step], text: str, tokens: Sequence[Token], 
     joints = {text[tokens[at].end : tokens[at + 1].start] for at in range(start, stop - 1)}
     is_hyphenated = "-" in joints and joints <= {"-", ""}
     weight = _weight(steps, words) - _misplacement(shape, words[max(0, start - _NEIGHBOURS) : start], is_hyphenated)
+    is_adjective = "participle" in forms and governor(words[max(0, start - _NEIGHBOURS) : start]) in grammar.BE
+    if is_adjective and "by" not in words[stop : stop + 1]:  # `is worked up` is rather an entry of its own
+        weight -= 1
     weight += (3 if has_article else 0) + (1 if shape.entry.own else 0)
     length = stop - start + lead - (0 if shape.voice == "active" else 1)
     start, stop = start - lead, stop + _closing_quote(text, tokens, start, stop)

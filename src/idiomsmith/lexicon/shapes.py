@@ -33,19 +33,28 @@ def shapes(entry: Entry, pattern: str) -> Iterator[Shape]:
             article, elements = elements[0].written, elements[1:]
         shape = Shape(entry, elements, "active", object_follows, article)
         yield shape
-        if entry.role == "noun" and elements[0].written in ("a", "an") and len(elements) > 2 and elements[-1].plurals:
-            last = replace(elements[-1], spellings=elements[-1].plurals)  # `hang-ups` needs no article to tell it
-            yield Shape(entry, (*elements[1:-1], last), article=elements[0].written)
+        if entry.role == "noun" and elements[0].written in ("a", "an") and len(elements) > 2:
+            yield from _plurals(entry, elements)
         if entry.role == "verb" and len(elements) > 2 - object_follows - elements[-1].is_content and elements[0].verbs:
             yield from _passives(shape)
 
 
 def _stands_alone(entry: Entry, elements: tuple[Element, ...]) -> bool:
     """`piece of cake` and `catnap` are still idioms without their articles, but `pits` is not."""
-    is_distinctive = entry.kind == "word" or not entry.literal
+    is_closed_up = len(elements) == 1 and elements[0].written not in entry.headword.lower().split()  # `rockstar`
+    is_distinctive = entry.kind == "word" or not entry.literal or is_closed_up
     if entry.role == "noun" and is_distinctive and entry.patterns[0].startswith(("a ", "an ")):
         return any(element.is_content for element in elements)
     return len(elements) > 1 and elements[0].is_content and sum(element.is_content for element in elements) > 1
+
+
+def _plurals(entry: Entry, elements: tuple[Element, ...]) -> Iterator[Shape]:
+    """`hang-ups` and `caps on` need no article to tell them."""
+    article, *rest = elements
+    for at, element in enumerate(rest):
+        if element.plurals:
+            plural = replace(element, spellings=element.plurals)
+            yield Shape(entry, (*rest[:at], plural, *rest[at + 1 :]), article=article.written)
 
 
 def _passives(shape: Shape) -> Iterator[Shape]:
