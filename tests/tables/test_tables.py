@@ -3,12 +3,14 @@
 import codecs
 import csv
 import io
+import time
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from idiomsmith.errors import InputError
+from idiomsmith.tables import cells
 from idiomsmith.tables.lines import Lines
 from idiomsmith.tables.rows import open_table, read_rows
 from idiomsmith.text.decoding import decode, encode
@@ -58,6 +60,40 @@ def test_quotes_in_an_unquoted_tsv_are_text(tmp_path):
 
 def test_a_lone_column_may_hold_commas(tmp_path):
     assert [row.values["text"] for row in rows(tmp_path, b'text\na, b\n"c, d"\n', "text")] == ["a, b", "c, d"]
+
+
+def test_a_final_comma_in_a_lone_column_is_text(tmp_path):
+    data = b'text\nDear Sam,\nWell,, \n"Quoted",\n,\n'
+    assert [row.values["text"] for row in rows(tmp_path, data, "text")] == ["Dear Sam,", "Well,,", "Quoted"]
+
+
+@pytest.mark.parametrize("header", ["id,text", '"the\nid",text'])
+@pytest.mark.parametrize("last", ["", "\r", "\n"])
+def test_rows_may_end_in_returns_while_cells_hold_line_feeds(tmp_path, header, last):
+    data = f'{header}\r1,"a\nb\n\nc"\r2,"d\r\ne"\r3,f{last}'.encode()
+    assert [row.values["text"] for row in rows(tmp_path, data, "text")] == ["a\nb\n\nc", "d\r\ne", "f"]
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [("id,text,b,c", '1,a",b,"c'), ("text", 'a","b'), ("text\tb", 'a"\t"b'), ("text" + ",c" * 500, 'a","b')],
+    ids=["four columns", "one", "tabs", "wide"],
+)
+def test_stray_quotes_cost_linear_time(header, row):
+    def seconds(count):
+        lines = Lines(io.BytesIO((header + f"\n{row}" * count).encode()), "t")
+        start = time.process_time()
+        assert sum(record.line.text.count("\n") + 1 for record in open_table(lines, ["text"])) == count + 1
+        return time.process_time() - start
+
+    assert seconds(3000) < 25 * seconds(300) + 0.1
+
+
+def test_a_cell_of_two_lines_is_read_after_many_stray_quotes(monkeypatch):
+    monkeypatch.setattr(cells, "MOST_LINES", 20)
+    data = "id,text,b,c\n" + '1,a",b,"c\n' * 50 + '2,"x\ny",b,c\n3,z,b,c\n'
+    table = open_table(Lines(io.BytesIO(data.encode()), "t"), ["text"])
+    assert [record.values["text"] for record in table if record.values] == ["x\ny", "z"]
 
 
 @pytest.mark.parametrize(

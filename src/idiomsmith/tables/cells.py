@@ -5,12 +5,14 @@ The `csv` module gives only values, and lets one stray quote swallow the rest of
 
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from idiomsmith.tables.lines import LONGEST_LINE, Line
 
 MOST_LINES = 10_000  # in one row
+_MOST_OVERRUNS = 3  # broken rows that may run over one line, before it is read by itself
 _INSIDE = r'(?>[^"]++|"")*+'
 _QUOTED = re.compile(rf' *"({_INSIDE})" *')
 _OPEN = re.compile(rf' *"{_INSIDE}')
@@ -30,12 +32,31 @@ def quote(text: str) -> str:
     return '"' + text.replace('"', '""') + '"'
 
 
+def filled(row: Sequence[str]) -> int:
+    """The number of cells that are not blank."""
+    return sum(bool(value(cell).strip()) for cell in row)
+
+
 class Splitter:
     """A queue of lines, from which rows are taken."""
 
     def __init__(self, lines: Iterable[Line]) -> None:
         self._lines = iter(lines)
         self._ahead: deque[Line] = deque()
+        self._reached = 0  # the number of the last line that `row` looked at
+        self._overruns = deque([0] * _MOST_OVERRUNS, _MOST_OVERRUNS)  # the same, for the latest rows that were cut off
+
+    def row(self, delimiter: str) -> tuple[list[str], list[Line]] | None:
+        """As `split`, for the coming lines. Stray quotes can make each of them run to the end, which is tried only
+        a few times, so that the cost stays linear."""
+
+        def watched() -> Iterator[Line]:
+            for line in self.peek():
+                self._reached = line.number
+                yield line
+
+        is_overrun = min(self._overruns) > next(self.peek()).number
+        return split(islice(watched(), 1 if is_overrun else None), delimiter)
 
     def peek(self) -> Iterator[Line]:
         """The coming lines, which stay in the queue."""
@@ -52,6 +73,8 @@ class Splitter:
     def take(self, count: int = 1) -> Line:
         """The next lines, joined."""
         lines = [self._ahead.popleft() for _ in range(count)]
+        if self._reached > lines[-1].number:
+            self._overruns.append(self._reached)
         if count == 1:
             return lines[0]
         return replace(

@@ -1,16 +1,12 @@
-"""CSV and TSV. The header is the first row that names the wanted columns, and it shows the delimiter."""
+"""CSV and TSV: the rows under the header, and a new cell for each."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import islice
 from typing import Any
 
-from idiomsmith.tables import cells, records
+from idiomsmith.tables import cells, formulas, header, records
 from idiomsmith.tables.lines import Line
-from idiomsmith.tables.records import HEADER_WITHIN, Record
-
-_DELIMITERS = ",;\t|"
-_TITLE_LINES = 4  # how far under a lone name a fuller header is looked for
+from idiomsmith.tables.records import Record
 
 
 class Delimited:
@@ -18,30 +14,12 @@ class Delimited:
         self, lines: Iterable[Line], source: str, columns: Sequence[str], optional: Sequence[str], usual: str
     ) -> None:
         self._splitter = cells.Splitter(lines)
-        self._above, self._delimiter, header = self._find_header(source, columns, usual)
-        self.names = [cells.value(cell) for cell in header]
+        found = header.Search(self._splitter, source, usual).header(columns)
+        self._above, self._delimiter, self.names = found.above, found.delimiter, found.names
         places = {name: records.place(self.names, name) for name in (*columns, *optional)}
         self._places = {name: at for name, at in places.items() if at is not None}
         self._needed = max(self._places[name] for name in columns) + 1
         self._named = max(at for at, name in enumerate(self.names) if name.strip()) + 1
-
-    def _find_header(self, source: str, columns: Sequence[str], usual: str) -> tuple[int, str, list[str]]:
-        best: tuple[int, str, list[str]] | None = None
-        seen: list[str] = []
-        for above, _ in enumerate(islice(self._splitter.peek(), HEADER_WITHIN)):
-            for delimiter in dict.fromkeys(usual + _DELIMITERS):
-                row = cells.split(islice(self._splitter.peek(), above, above + HEADER_WITHIN), delimiter)
-                names = [cells.value(cell) for cell in row[0]] if row else []
-                if above < _TITLE_LINES and _filled(names) > _filled(seen):
-                    seen = names
-                fits = all(records.alike(names, column) for column in columns)
-                if row and fits and (not best or _filled(row[0]) > _filled(best[2])):
-                    best = (above, delimiter, row[0])
-            if best and (_filled(best[2]) > 1 or above >= best[0] + _TITLE_LINES):
-                break
-        if not best:
-            raise records.no_such_column(source, columns, seen)
-        return best
 
     def __iter__(self) -> Iterator[Record]:
         for _ in range(self._above):
@@ -53,14 +31,14 @@ class Delimited:
     def _row(self, first: Line) -> tuple[list[str] | None, int]:
         """The next row's cells, and its number of lines. A row that makes no sense is cut off after one line."""
         width, bare = len(self.names), first.text.split(self._delimiter)
-        row, used = cells.split(self._splitter.peek(), self._delimiter) or (None, [first])
+        row, used = self._splitter.row(self._delimiter) or (None, [first])
         if self._delimiter == "\t" and len(bare) == width:  # most corpora quote nothing, so a quote may be just text
             stand_alone = width > 1 and sum(line.text.count("\t") == width - 1 for line in used) > len(used) / 2
             if row is None or len(row) != width or (len(used) > 1 and stand_alone):
                 return bare, 1
-        if width == 1 and self._delimiter != "\t" and (row is None or _filled(row[1:])):
+        if width == 1 and self._delimiter != "\t" and (row is None or _is_a_sentence(row)):
             return [cells.quote(first.text)], 1  # a lone column of sentences, whose commas nobody quoted
-        if row and len(used) > 1 and (len(row) < self._needed or _filled(row[width:])):
+        if row and len(used) > 1 and (len(row) < self._needed or cells.filled(row[width:])):
             return None, 1
         return row, len(used)
 
@@ -71,13 +49,13 @@ class Delimited:
         if not line.text.strip():
             return Record(line)
         size = f"it has {len(row)} cell{'s' * (len(row) > 1)} where the header has {width}"
-        if _filled(row[width:]):
+        if cells.filled(row[width:]):
             return Record(line, problem=f"{size}; put quotes around a cell that holds {self._delimiter!r}")
         extended = partial(self._extended, row)
         values = [cells.value(cell) for cell in row]
         if values == self.names and (width > 1 or line.number == self._above + 1):  # joined files repeat the header
             return Record(line, is_header=True, extended=extended)
-        if not _filled(row):
+        if not cells.filled(row):
             return Record(line, extended=extended)
         problem = line.problem or (f"{size}; add the missing ones" if len(row) < self._named else None)
         if line.problem or len(row) < self._needed:
@@ -86,15 +64,18 @@ class Delimited:
         return Record(line, found, problem, extended=extended)
 
     def _extended(self, row: list[str], name: str, value: Any) -> str:
-        """The new cell is quoted if it must be, or if the cell that it came from is."""
+        """The new cell is quoted if it must be, or if the cell that it came from is. It is never a new formula."""
         width = len(self.names)
         text = "" if value is None else value if isinstance(value, str) else records.json_line(value)
         padded = row + [""] * (width - len(row))
+        old = padded[next(iter(self._places.values()))]
+        text = formulas.as_text(text, old if old.startswith(" ") else cells.value(old))  # as a spreadsheet reads it
         special = "\t\r\n" if self._delimiter == "\t" else f'{self._delimiter}"\r\n'
-        if any(mark in text for mark in special) or cells.is_quoted(padded[next(iter(self._places.values()))]):
+        if any(mark in text for mark in special) or cells.is_quoted(old):
             text = cells.quote(text)
         return self._delimiter.join([*padded[:width], text, *padded[width:]])
 
 
-def _filled(row: Sequence[str]) -> int:
-    return sum(bool(cells.value(cell).strip()) for cell in row)
+def _is_a_sentence(row: list[str]) -> bool:
+    """Whether the commas in a line of a lone column are text. A final one is, unless it follows a quoted cell."""
+    return len(row) > 1 and cells.filled(row[1:] if cells.is_quoted(row[0]) else row) > 0

@@ -42,12 +42,15 @@ def place(names: Sequence[str], wanted: str) -> int | None:
     return found[0] if found else None
 
 
+def listed(names: Sequence[str]) -> str:
+    return ", ".join(repr(name.strip()[:30]) for name in names[:12]) or "nothing"
+
+
 def no_such_column(source: str, columns: Sequence[str], names: Sequence[str]) -> InputError:
     missing = [column for column in columns if not alike(names, column)] or columns
-    seen = ", ".join(repr(name.strip()[:30]) for name in names[:12]) or "nothing"
     return InputError(
         f"{source} has no column {' or '.join(map(repr, missing))} in its first {HEADER_WITHIN} lines "
-        f"(found {seen}); check the name, or add a header row"
+        f"(found {listed(names)}); check the name, or add a header row"
     )
 
 

@@ -25,7 +25,7 @@ class Row(NamedTuple):
 
 def open_table(lines: Lines, columns: Sequence[str], optional: Sequence[str] = ()) -> Table | None:
     """The table in `lines`, whose format its first characters show. None if there is nothing in it."""
-    rest = iter(lines)
+    rest = lines.read(as_table=True)
     head: list[Line] = []
     for line in islice(rest, HEADER_WITHIN):
         head.append(line)
