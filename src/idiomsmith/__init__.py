@@ -3,14 +3,12 @@
 The six functions use the shipped models and lexicon. docs/api.md lists the public names.
 """
 
-from typing import TYPE_CHECKING, Any
-
-from idiomsmith.errors import IdiomsmithError, InputError, LexiconError, ModelError
-from idiomsmith.results import Alternative, Edit, Findings, Occurrence, Rewrite, Suggestion
-from idiomsmith.verbs import options, signatures
-
+TYPE_CHECKING = False  # even `typing` is slow enough to import that a Ctrl-C could fall inside
 if TYPE_CHECKING:
     from idiomsmith.api import Idiomsmith
+    from idiomsmith.errors import IdiomsmithError, InputError, LexiconError, ModelError
+    from idiomsmith.results import Alternative, Edit, Findings, Occurrence, Rewrite, Suggestion
+    from idiomsmith.shortcuts import explain, fill, find, idiomize, metaphor, simplify
 
 __all__ = [
     "Alternative",
@@ -33,18 +31,16 @@ __all__ = [
 ]
 
 
-def __getattr__(name: str) -> Any:
-    """`Idiomsmith` is imported on demand, so that `--help` loads no model library."""
-    if name != "Idiomsmith":
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from idiomsmith.api import Idiomsmith
+def __getattr__(name: str) -> object:
+    """Each name is imported on demand, so that the command starts at once and `--help` loads no model library."""
+    from importlib import import_module
 
-    return Idiomsmith
+    if name in __all__:
+        for home in ("errors", "results", "shortcuts", "api"):
+            if name in vars(module := import_module(f"{__name__}.{home}")):
+                return getattr(module, name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
-find = signatures.function(options.FindOptions, Findings)
-explain = signatures.function(options.ExplainOptions, Findings)
-simplify = signatures.function(options.SimplifyOptions, Rewrite)
-idiomize = signatures.function(options.IdiomizeOptions, Rewrite)
-fill = signatures.function(options.FillOptions, Rewrite)
-metaphor = signatures.function(options.MetaphorOptions, Rewrite)
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -1,5 +1,5 @@
 import sys
 
-from idiomsmith.cli.main import main
+from idiomsmith.cli.start import start
 
-sys.exit(main())
+sys.exit(start())

@@ -1,5 +1,6 @@
 """The `idiomsmith` command: its table of commands, and how a failure reaches the user."""
 
+import errno
 import io
 import logging
 import os
@@ -23,6 +24,7 @@ from idiomsmith.cli import (
     train,
     verbs,
 )
+from idiomsmith.cli.start import INTERRUPTED
 from idiomsmith.errors import IdiomsmithError
 from idiomsmith.text.controls import visible
 
@@ -90,11 +92,17 @@ def main(arguments: list[str] | None = None, networks: "Networks | None" = None)
         output.hang_up()
         return 0
     except (KeyboardInterrupt, typer.Abort):
-        return 130
+        return INTERRUPTED
     except Exception as error:
+        if isinstance(error.__cause__ or error.__context__, KeyboardInterrupt):  # an import can wrap it
+            return INTERRUPTED
         if os.environ.get("IDIOMSMITH_DEBUG"):
             raise
         print("error:", visible(" ".join(_describe(error).split())), file=sys.stderr)
+        try:
+            sys.stdout.flush()
+        except OSError:  # it is closed or full, which Python would report again at exit
+            output.hang_up()
         return 2
 
 
@@ -103,6 +111,8 @@ def _describe(error: Exception) -> str:
         return str(error)
     if isinstance(error, typer.TyperException):
         return f"{error.format_message().rstrip('.')}; see --help"
+    if isinstance(error, OSError) and error.errno == errno.EBADF:
+        return "standard output is closed, so the results have nowhere to go; redirect it to a file"
     if isinstance(error, OSError):
         return f"{error}; check the path, its permissions and the free disk space"
     return f"unexpected {type(error).__name__}: {error}; please report it, with the output under IDIOMSMITH_DEBUG=1"
