@@ -9,11 +9,12 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cosine_similarity
 
-from idiomsmith.lab.corpora import contrasts, examples, incidental, magpie, mermaid, pie, verdicts
+from idiomsmith.lab.corpora import contrasts, examples, incidental, magpie, marks, mermaid, pie, verdicts
 from idiomsmith.lab.corpora.records import Split, Use
 from idiomsmith.lab.objectives.base import Reader
 from idiomsmith.lab.objectives.encoder import Encoder
 from idiomsmith.lexicon.entries import Entry, Sense
+from idiomsmith.lexicon.lexicon import built_in
 from idiomsmith.lexicon.matcher import Match
 from idiomsmith.models.readings import ABOUT_VERB, SENSE_TEMPERATURE, About, Reading
 from idiomsmith.text.context import Context
@@ -61,6 +62,18 @@ def _lexicon(_: Path, split: Split) -> list[Record]:
     return linked + _matched(examples.literal_uses(split))
 
 
+def _marked(data: Path, split: Split) -> list[Record]:
+    """Matches in marked text. An unmarked one counts as literal only if it is one word: phrases get overlooked."""
+    records = []
+    for stretch in marks.stretches(data, split):
+        text = stretch.passage[stretch.start : stretch.end]
+        for match in built_in().matcher.find(text):
+            labels = stretch.labels(stretch.start + match.start, stretch.start + match.end)
+            if match.entry.level == "opaque" and (labels or match.entry.kind == "word"):
+                records.append(_at(text, match, not labels.isdisjoint(marks.FIGURATIVE)))
+    return records
+
+
 def _lexicon_metaphors(_: Path, split: Split) -> list[Record]:
     pairs = examples.metaphors(split)
     figurative = [Record(it.context, ABOUT_VERB, True) for it in pairs]
@@ -78,6 +91,7 @@ class Detector(Encoder):
         "verdicts/find": lambda data, split: [
             _record(it.context, it.entry, it.figurative, it.sense) for it in verdicts.read(data, split)
         ],
+        "marks/find": _marked,
         "contrasts/find": lambda _, split: _matched(contrasts.uses(split)),
         "lexicon/find": _lexicon,
         "literal/find": lambda _, split: _matched(examples.literal_uses(split)),
