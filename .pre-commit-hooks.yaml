@@ -1,7 +1,8 @@
 - id: idiomsmith
   name: idiomsmith
-  description: Report idioms in text, Markdown, HTML and subtitle files.
+  description: Report idioms in documents and subtitles.
   entry: idiomsmith check
   language: python
   files: (?i)\.(txt|text|md|markdown|mdown|mkd|html|htm|xhtml|srt|vtt)$
+  exclude: (?i)(^|/)([^/]*(requirements|constraints)[^/]*|requirements/[^/]*|CMakeLists|robots)\.txt$
   require_serial: true # each process would load the models again

@@ -7,11 +7,9 @@ from typing import Any
 
 from idiomsmith import pipeline, style
 from idiomsmith.api import Idiomsmith
-from idiomsmith.errors import InputError
-from idiomsmith.files import replacing
+from idiomsmith.formats.opening import open_path
 from idiomsmith.results import Finding, Findings, Revision
 from idiomsmith.settings import Settings
-from idiomsmith.text.decoding import read_file
 from idiomsmith.verbs.options import FindOptions, Options, SimplifyOptions, options_of
 
 __all__ = ["Editor", "Finding", "Revision"]
@@ -39,6 +37,13 @@ class Editor:
         asked = FindOptions(syntax=syntax, **self._with_level(options))
         return pipeline.findings(self.smith.resources, asked, text, self._scope)
 
+    def check_file(
+        self, path: Path, syntax: str | None = None, *, encoding: str | None = None, **options: Any
+    ) -> Iterator[Finding]:
+        """The idioms in a file of any format. In a Word document, a finding's line is its paragraph's number."""
+        opened = open_path(path, syntax or self.settings.syntax_of(path), encoding)
+        return self.check(opened.text, opened.syntax, **options)
+
     def simplify(
         self, text: str, syntax: str = "text", *, quotes: bool = False, encoding: str = "utf-8", **options: Any
     ) -> Revision:
@@ -52,16 +57,13 @@ class Editor:
     def simplify_file(
         self, path: Path, output: Path, syntax: str | None = None, *, encoding: str | None = None, **options: Any
     ) -> Revision:
-        """Write the simplified file to `output`, which may be `path`: atomically, and in the file's own encoding."""
-        file = read_file(path, encoding)
-        syntax = syntax or self.settings.syntax_of(path)
-        revision = self.simplify(file.text, syntax, encoding=file.encoding, **options)
-        in_place = output.exists() and output.samefile(path)
-        if revision.rewrite.edits or not in_place:
-            with replacing(output) as draft:
-                draft.write(file.encode(revision.rewrite.output))
-                if in_place and read_file(path, encoding) != file:
-                    raise InputError("the file changed while it was being read, so nothing was written; run this again")
+        """Write the simplified file to `output`, which may be `path`: atomically, and in the file's own encoding.
+
+        A Word document gets each edit as a tracked change.
+        """
+        opened = open_path(path, syntax or self.settings.syntax_of(path), encoding)
+        revision = self.simplify(opened.text, opened.syntax, encoding=opened.encoding, **options)
+        opened.save(output, revision.rewrite.edits)
         return revision
 
     def _with_level(self, options: dict[str, Any]) -> dict[str, Any]:

@@ -3,8 +3,10 @@
 The Python interface, the command, the server and Ray all come through `run` or `findings`.
 """
 
+from bisect import bisect_left, insort
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from typing import Any
 
 from idiomsmith.errors import InputError
@@ -35,6 +37,7 @@ class _Rewriter:
 
 
 EVERYTHING = Scope()
+_start = attrgetter("start")
 _REWRITERS = {
     "simplify": _Rewriter(simplify.simplify),
     "idiomize": _Rewriter(idiomize.idiomize, idiomize.MARKS),
@@ -79,13 +82,15 @@ def revise(resources: Resources, options: RewriteOptions, text: str, scope: Scop
         for step in steps(result.edits):
             if not _counts(document, passage, edit := step[-1], scope):
                 continue
-            placed = [in_source(text, passage, each) for each in step]
-            if not (reason := _objection(placed, bool(protected[edit.start]), scope.encoding)):
-                edits += filter(None, placed)
+            placed = in_source(text, passage, step) or []
+            if not (reason := _objection(placed, edits, bool(protected[edit.start]), scope.encoding)):
+                for each in placed:  # a table's cells are not read in the order of the source
+                    insort(edits, each, key=_start)
             elif takes_idioms_out:
                 stay[simplify.taken_out(resources.lexicon, edit)] = reason
         idioms = sorted(stay, key=lambda idiom: idiom.start)
         left += zip(_located(document, passage, idioms), map(stay.__getitem__, idioms), strict=True)
+    left.sort(key=lambda pair: pair[0].idiom.start)
     kept = tuple(finding.idiom for finding, _ in left)
     return Revision(Rewrite(text, apply(text, edits), tuple(edits), kept, tuple(unanswered)), tuple(left))
 
@@ -136,12 +141,14 @@ def _located(document: Document, passage: Passage, idioms: Iterable[Occurrence])
         yield Finding(written, *document.position(start), *document.position(end), bool(flags[idiom.start]), idiom.text)
 
 
-def _objection(edits: list[Edit | None], is_protected_quote: bool, encoding: str | None) -> str | None:
+def _objection(step: list[Edit], made: list[Edit], is_protected_quote: bool, encoding: str | None) -> str | None:
     if is_protected_quote:
         return "it is quoted (--quotes rewrites it)"
-    for edit in edits:
-        if edit is None:
-            return "a rewrite would disturb the markup"
+    if not step:
+        return "a rewrite would disturb the markup"
+    for edit in step:
         if encoding and edit.new.encode(encoding, "replace").decode(encoding) != edit.new:
             return f'{encoding} cannot hold "{edit.new}" (save the file as UTF-8)'
+    if (before := bisect_left(made, step[-1].end, key=_start)) and step[0].start < made[before - 1].end:
+        return "another rewrite changes the same markup (run this again)"
     return None

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 from idiomsmith.errors import InputError
-from idiomsmith.text.decoding import open_file, read_stream
+from idiomsmith.formats.opening import open_stream
+from idiomsmith.text.decoding import open_file
 
 
 @dataclass(frozen=True)
@@ -79,8 +80,9 @@ class Job:
         else:
             yield sys.stdin.buffer if self.text is None else io.BytesIO(self.text.encode(errors="surrogateescape"))
 
-    def read(self) -> str:
+    def read(self, syntax: str | None = None) -> str:
+        """The whole input as text. Of a binary document, that is its prose."""
         if self.text is not None:
             return self.text
         with self.open() as stream:
-            return read_stream(stream, self.source, self.encoding).text
+            return open_stream(stream, self.source, syntax, self.encoding).text

@@ -8,10 +8,11 @@ from idiomsmith.cli.job import Job
 from idiomsmith.cli.projects import Projects
 from idiomsmith.errors import InputError
 from idiomsmith.formats.diff import unified
+from idiomsmith.formats.opening import open_path
 from idiomsmith.results import Findings, Revision, Rewrite
 from idiomsmith.tables import rows
 from idiomsmith.tables.records import json_line
-from idiomsmith.text.decoding import read_file
+from idiomsmith.text.decoding import Decoded
 from idiomsmith.verbs.options import VERBS
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ def run(job: Job, projects: Projects, given: dict[str, Any]) -> None:
         raise InputError(f"{job.file} holds data, which a rewrite as prose could break; use --column NAME")
     given = {"syntax": _usual_syntax(job, projects)} | given
     VERBS[job.verb](**given)  # a mistake shows before the slow imports
-    text = "" if job.streams or job.stores else job.read()
+    text = "" if job.streams or job.stores else job.read(given["syntax"])
     editor = projects.editor(job.file.parent if job.file else None)
     options = editor.options(job.verb, **given)
     if job.streams:
@@ -49,7 +50,9 @@ def _usual_syntax(job: Job, projects: Projects) -> str | None:
 def _store(job: Job, editor: "Editor", given: dict[str, Any]) -> Revision:
     assert job.file is not None
     if job.diff:
-        file = read_file(job.file, job.encoding)
+        file = open_path(job.file, given["syntax"], job.encoding).content
+        if not isinstance(file, Decoded):
+            raise InputError(f"{job.file} is binary, so it has no patch; --output writes a copy with tracked changes")
         revision = editor.simplify(file.text, encoding=file.encoding, **given)
         mark = "\ufeff" if file.mark and file.encoding == "utf-8" else ""
         render.diff(unified(revision.rewrite, job.file.as_posix(), mark))

@@ -1,21 +1,16 @@
 """A document's source, with its passages, its line numbers and the lines that a comment silences."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 
 from idiomsmith.errors import InputError
+from idiomsmith.formats import comments
 from idiomsmith.formats.inline import LINE_END
-from idiomsmith.formats.passage import Kind, Passage, Piece
+from idiomsmith.formats.passage import Kind, Passage, Piece, Span
 from idiomsmith.formats.registry import FORMATS
-from idiomsmith.formats.subtitles import TIMING
 from idiomsmith.tables.lines import LONGEST_LINE, OVERLONG
-
-_COMMENT = re.compile(r"idiomsmith:[ \t]*+ignore(?P<next>-next-line)?\b[^\r\n]*+")
-_NEXT = re.compile(  # a whole cue counts as the next line
-    rf"\s*+(?:(?:[^\r\n]++\r?\n)?{TIMING}(?>[^\r\n]++\r?\n?)++|[^\r\n]++)"
-)
 
 
 class Document:
@@ -48,7 +43,7 @@ class Document:
             else piece
             for piece in passage.pieces
         ]
-        return Passage(pieces, passage.quoted, passage.escape)
+        return Passage(pieces, passage.quoted, passage.escape, guard=passage.guard, fit=passage.fit)
 
     def position(self, offset: int) -> tuple[int, int]:
         """The line and the column, both from 1. Columns count code points."""
@@ -57,15 +52,19 @@ class Document:
 
     def is_silenced(self, start: int, end: int) -> bool:
         """Whether a comment asks that this stretch of the source be left alone."""
-        return self.syntax is not None and not self._silenced.isdisjoint(self._lines(start, end))
+        if self.syntax is None:
+            return False
+        before = bisect_left(self._turned_off, (end,))
+        is_off = before > 0 and start < self._turned_off[before - 1][1]
+        return is_off or not self._ignored.isdisjoint(self._lines(start, end))
 
     def _lines(self, start: int, end: int) -> range:
         return range(self.position(start)[0], self.position(end - 1)[0] + 1)
 
     @cached_property
-    def _silenced(self) -> set[int]:
-        lines: set[int] = set()
-        for comment in _COMMENT.finditer(self.source):
-            if covered := _NEXT.match(self.source, comment.end()) if comment["next"] else comment:
-                lines.update(self._lines(*covered.span()))
-        return lines
+    def _ignored(self) -> set[int]:
+        return {line for span in comments.ignored(self.source) for line in self._lines(*span)}
+
+    @cached_property
+    def _turned_off(self) -> list[Span]:
+        return list(comments.turned_off(self.source))

@@ -6,7 +6,7 @@ A reader joins the patterns that it needs into one, and `common` makes a piece o
 import html
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from idiomsmith.formats.passage import STAND_IN, Kind, Piece
 
@@ -72,3 +72,21 @@ def with_text(source: str, start: int, end: int, markup: Iterable[Piece]) -> Ite
         start = piece.end
     if start < end:
         yield Piece(Kind.TEXT, start, end, source[start:end])
+
+
+def with_words(
+    source: str,
+    start: int,
+    end: int,
+    markup: Iterable[Piece],
+    token: re.Pattern[str],
+    piece: Callable[[re.Match[str]], Piece] = common,
+) -> Iterator[Piece]:
+    """As `with_text`, with `token` sought in each stretch of text, so that no placeholder reaches over any markup."""
+    for outer in (*markup, None):
+        stop = end if outer is None else outer.start
+        if start < stop:
+            yield from with_text(source, start, stop, map(piece, token.finditer(source, start, stop)))
+        if outer is not None:
+            yield outer
+            start = outer.end

@@ -13,7 +13,7 @@ STAND_IN = "X"  # what the models read in place of code or a placeholder
 class Kind(Enum):
     TEXT = auto()  # words: as written, or spelt as an entity or an escape
     WRAP = auto()  # a line break inside a paragraph, with the next line's indent
-    SEAM = auto()  # reads as a space, and must keep words on both sides: `<br>`, a subtitle's timestamp
+    SEAM = auto()  # reads as a space, and must keep words on both sides: a hard line break, a subtitle's timestamp
     OPEN = auto()  # the start of emphasis, a link or an inline element
     CLOSE = auto()
     MARK = auto()  # markup that stands alone, such as a comment or a footnote's number
@@ -30,11 +30,37 @@ class Piece(NamedTuple):
     text: str = ""
 
 
-class Passage:
-    """`quoted` is true inside a block quotation, and `escape` spells new words as the format needs them."""
+class Splice(NamedTuple):
+    """`new` takes the place of `source[start:end]`."""
 
-    def __init__(self, pieces: Iterable[Piece], quoted: bool = False, escape: Callable[[str], str] = str) -> None:
-        self.pieces, self.quoted, self.escape = list(pieces), quoted, escape
+    start: int
+    end: int
+    new: str
+
+
+Escape = Callable[[str], str | None]
+Guard = Callable[[str], str | None]
+Fit = Callable[[Splice], Splice | None]
+
+
+class Passage:
+    """`quoted` is true inside a block quotation. The rest tell how the format takes new words:
+
+    - `escape` spells them so that they are no markup, or gives None if it cannot;
+    - `guard` is shown a line that they begin. If that would open a block, it gives a harmless first character;
+    - `fit` widens a splice to what must change with it, such as a heading's underline, or gives None if nothing can.
+    """
+
+    def __init__(
+        self,
+        pieces: Iterable[Piece],
+        quoted: bool = False,
+        escape: Escape = str,
+        *,
+        guard: Guard | None = None,
+        fit: Fit | None = None,
+    ) -> None:
+        self.pieces, self.quoted, self.escape, self.guard, self.fit = list(pieces), quoted, escape, guard, fit
         self.text = "".join(piece.text for piece in self.pieces)
         self._starts = list(accumulate((len(piece.text) for piece in self.pieces), initial=0))
 

@@ -14,6 +14,7 @@ class Format:
 
     reader: str  # module:function, which takes a document's source and yields its passages
     suffixes: tuple[str, ...]
+    package: str | None = None  # for a binary format: module:class, an `opening.Package` that gives the source
 
     def read(self, source: str) -> Iterator[Passage]:
         """The document's prose, in order."""
@@ -26,10 +27,13 @@ FORMATS = {
     "markdown": Format("idiomsmith.formats.markdown:read", (".md", ".markdown", ".mdown", ".mkd")),
     "html": Format("idiomsmith.formats.html:read", (".html", ".htm", ".xhtml")),
     "subtitles": Format("idiomsmith.formats.subtitles:read", (".srt", ".vtt")),
+    "docx": Format("idiomsmith.formats.docx.prose:read", (".docx",), "idiomsmith.formats.docx.package:Package"),
 }
-SUFFIXES = {suffix: name for name, format in FORMATS.items() for suffix in format.suffixes}
+_NAMES = {suffix: name for name, format in FORMATS.items() for suffix in format.suffixes}
+# Those that are read in a folder. A binary format needs a caller that reads through `opening.open_path`.
+SUFFIXES = {suffix: name for suffix, name in _NAMES.items() if not FORMATS[name].package}
 
 
 def syntax_of(path: PurePath) -> str:
     """The name of a file's format, by its suffix. Any other file is plain text."""
-    return SUFFIXES.get(path.suffix.lower(), "text")
+    return _NAMES.get(path.suffix.lower(), "text")

@@ -5,31 +5,83 @@ The markup stays where it is, and the new words are spread around it: `spill the
 """
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
-from idiomsmith.formats.passage import STAND_IN, Kind, Passage, Piece
+from idiomsmith.formats.passage import STAND_IN, Kind, Passage, Piece, Splice
 from idiomsmith.results import Edit
 from idiomsmith.text.grammar import ARTICLES
 
 Gap = tuple[int, list[Piece]]  # how many old words precede it, and its markup
+_BREAK = re.compile(r"[\r\n\v\f\x85\u2028\u2029]+")
+_LINE_BREAKS = (Kind.WRAP, Kind.SEAM)
+_ENOUGH_OF_A_LINE = 200  # characters, to tell whether it opens a block
 
 
-def in_source(source: str, passage: Passage, edit: Edit) -> Edit | None:
-    """An edit of a passage's prose as an edit of the source. None if markup would be lost."""
-    new = splice(source, passage, edit.start, edit.end, edit.new)
-    if new is None:
+def in_source(source: str, passage: Passage, step: Sequence[Edit]) -> list[Edit] | None:
+    """An edit of a passage's prose, after any repair that goes with it, in the source. None if markup would be lost.
+
+    Each step is whole in itself, so any choice among a document's steps leaves it valid.
+    """
+    *repairs, edit = step
+    before = [placed for it in repairs if (placed := _placed(source, passage, it, it.new))]
+    if len(before) < len(repairs):
         return None
-    others = [(other, splice(source, passage, edit.start, edit.end, other.new)) for other in edit.alternatives]
-    alternatives = tuple(replace(other, new=spliced) for other, spliced in others if spliced)
-    start, end = passage.locate(edit.start, edit.end)
-    return replace(edit, start=start, end=end, old=source[start:end], new=new, alternatives=alternatives)
+
+    def fitted(new: str) -> Splice | None:
+        placed = _placed(source, passage, edit, new)
+        return passage.fit(joined(source, [*before, placed])) if placed and passage.fit else placed
+
+    if not (best := fitted(edit.new)):
+        return None
+    others = [(other, placed) for other in edit.alternatives if (placed := fitted(other.new))]
+    start = min(it.start for it in (best, *(placed for _, placed in others)))
+    end = max(it.end for it in (best, *(placed for _, placed in others)))
+
+    def widened(placed: Splice) -> str:
+        return source[start : placed.start] + placed.new + source[placed.end : end]
+
+    alternatives = tuple(replace(other, new=widened(placed)) for other, placed in others)
+    edit = replace(edit, start=start, end=end, old=source[start:end], new=widened(best), alternatives=alternatives)
+    apart = [] if passage.fit else before
+    return [*(Edit.repair(it.start, it.end, source[it.start : it.end], it.new) for it in apart), edit]
+
+
+def joined(source: str, splices: Sequence[Splice]) -> Splice:
+    """One splice that does the work of several, which are in order."""
+    parts = [first.new + source[first.end : second.start] for first, second in pairwise(splices)]
+    return Splice(splices[0].start, splices[-1].end, "".join([*parts, splices[-1].new]))
+
+
+def _placed(source: str, passage: Passage, edit: Edit, new: str) -> Splice | None:
+    spliced = splice(source, passage, edit.start, edit.end, new)
+    return None if spliced is None else Splice(*passage.locate(edit.start, edit.end), spliced)
 
 
 def splice(source: str, passage: Passage, start: int, end: int, new: str) -> str | None:
     """What replaces the source of `passage.text[start:end]` so that it reads `new`. None if markup would be lost."""
     pieces = passage.within(start, end)
+    if not any(piece.kind is Kind.TEXT and _BREAK.search(piece.text) for piece in pieces):
+        new = _BREAK.sub(" ", new.replace("-\n", "-"))
+    escaped = passage.escape(new)
+    spliced = None if escaped is None else _among_markup(source, pieces, escaped)
+    if spliced is None or passage.guard is None:
+        return spliced
+    starts = [0] if not start or passage.within(start - 1, start)[0].kind in _LINE_BREAKS else []
+    at = 0
+    for written in (_written(source, [piece]) for piece in pieces if piece.kind in _LINE_BREAKS):
+        if (found := spliced.find(written, at)) >= 0:
+            starts.append(at := found + len(written))
+    rest = source[pieces[-1].end : pieces[-1].end + _ENOUGH_OF_A_LINE]
+    for at in reversed(starts):
+        if spliced[at:] and (first := passage.guard(_BREAK.split(spliced[at:] + rest, 1)[0])):
+            spliced = spliced[:at] + first + spliced[at + 1 :]
+    return spliced
+
+
+def _among_markup(source: str, pieces: list[Piece], new: str) -> str | None:
     kinds = {piece.kind for piece in pieces}
-    new = passage.escape(new)
     if Kind.FIXED in kinds:
         return None
     if Kind.OPAQUE in kinds:
