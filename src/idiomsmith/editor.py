@@ -21,7 +21,8 @@ class Editor:
     def __init__(self, settings: Settings | None = None, smith: Idiomsmith | None = None) -> None:
         self.settings = settings or Settings()
         self.smith = style.reworded(self.settings, smith or Idiomsmith(lexicon=self.settings.lexicons))
-        self._scope = pipeline.Scope(style.allowed(self.settings, self.smith.lexicon))
+        self.allowed = style.allowed(self.settings, self.smith.lexicon)
+        self._scope = pipeline.Scope(self.allowed)
 
     def options(self, verb: str, **given: Any) -> Options:
         """A verb's options, with the settings filling in what is not given."""

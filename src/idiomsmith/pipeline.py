@@ -63,19 +63,38 @@ def findings(resources: Resources, options: FindOptions, text: str, scope: Scope
     document = _open(text, options)
     for passage in document.passages():
         idioms = find.find(resources, passage.text, options)
-        yield from _located(document, passage, [it for it in idioms if _counts(document, passage, it, scope)])
+        yield from (finding for _, finding in reported(document, passage, idioms, scope))
+
+
+def reported(
+    document: Document, passage: Passage, idioms: Iterable[Occurrence], scope: Scope
+) -> Iterator[tuple[Occurrence, Finding]]:
+    """Those of a passage's idioms that count, each with its place in the source."""
+    counted = [it for it in idioms if _counts(document, passage, it, scope)]
+    return zip(counted, _located(document, passage, counted), strict=True)
 
 
 def revise(resources: Resources, options: RewriteOptions, text: str, scope: Scope = EVERYTHING) -> Revision:
     """The document with a rewriting verb's edits, and the idioms that `simplify` had to leave."""
     document, rewriter = _open(text, options), _REWRITERS[options.verb]
-    takes_idioms_out = not rewriter.marks
+    results = ((it, rewriter.rewrite(resources, it.text, options)) for it in _chosen(document, rewriter))
+    return spliced(resources, options, document, results, scope)
+
+
+def spliced(
+    resources: Resources,
+    options: RewriteOptions,
+    document: Document,
+    results: Iterable[tuple[Passage, Rewrite]],
+    scope: Scope,
+) -> Revision:
+    """The document with those edits of its passages that the scope and the markup permit."""
+    text, takes_idioms_out = document.source, not _REWRITERS[options.verb].marks
     scope = scope if takes_idioms_out else replace(scope, allowed=frozenset())
     edits: list[Edit] = []
     left: list[tuple[Finding, str]] = []
     unanswered: list[Unanswered] = []
-    for passage in _chosen(document, rewriter):
-        result = rewriter.rewrite(resources, passage.text, options)
+    for passage, result in results:
         unanswered += [Unanswered(*passage.locate(it.start, it.end), it.words) for it in result.unanswered]
         stay = {it: NO_REWRITE for it in result.kept if _counts(document, passage, it, scope)}
         protected = _quoted(passage) if result.edits and not options.quotes else bytes(len(passage.text))

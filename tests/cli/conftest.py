@@ -1,5 +1,6 @@
 import os
 import shlex
+import subprocess
 import sys
 from functools import partial
 from pathlib import Path
@@ -41,5 +42,19 @@ def environment(tmp_path_factory):
     )
     (folder / "idiomsmith").write_text(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -m stubbed "$@"\n')
     (folder / "idiomsmith").chmod(0o755)
-    paths = {"PATH": [folder, os.environ["PATH"]], "PYTHONPATH": [folder, Path(__file__).parents[1]]}
+    tests = Path(__file__).parents[1]
+    paths = {"PATH": [folder, os.environ["PATH"]], "PYTHONPATH": [folder, tests, tests.parent / "src"]}
     return os.environ | {name: os.pathsep.join(map(str, parts)) for name, parts in paths.items()} | {"TERM": "xterm"}
+
+
+@pytest.fixture
+def git():
+    """Runs git in a new repository here, whatever the user's own configuration says."""
+
+    def run(*arguments):
+        identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
+        alone = os.environ | {"GIT_CONFIG_GLOBAL": os.devnull}
+        subprocess.run(["git", *identity, *map(str, arguments)], env=alone, check=True, capture_output=True)
+
+    run("init", "--initial-branch=main")
+    return run

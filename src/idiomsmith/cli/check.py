@@ -1,29 +1,22 @@
 """`idiomsmith check`: report the idioms in documents, as a linter does."""
 
-import logging
-import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Context, Exit, Option, Typer
+from typer import Context, Exit, Option, Typer
 
-from idiomsmith.cli import flags, output, render
+from idiomsmith.cli import flags, output, reports
 from idiomsmith.cli.projects import STDIN, Projects
 from idiomsmith.errors import InputError
-from idiomsmith.results import Finding
-from idiomsmith.tables.records import json_line
-from idiomsmith.text.controls import visible
-from idiomsmith.text.decoding import read_file, read_stream
 from idiomsmith.verbs.options import FindOptions
-
-logger = logging.getLogger("idiomsmith")
 
 
 class Format(StrEnum):
     text = "text"
     json = "json"
     github = "github"
+    sarif = "sarif"
 
 
 def add_to(app: Typer) -> None:
@@ -33,12 +26,16 @@ def add_to(app: Typer) -> None:
 
 def _check(
     context: Context,
-    paths: Annotated[
-        list[Path] | None,
-        Argument(metavar="[PATH]...", help="Files and folders; - is standard input. By default, this folder."),
-    ] = None,
+    paths: flags.Documents = None,
     json: Annotated[bool, Option("--json", help="Print one JSON object per finding.")] = False,
     format: Annotated[Format | None, Option("--format", help="github gives workflow annotations.")] = None,
+    no_fixes: Annotated[bool, Option("--no-fixes", help="Leave them out of SARIF, which spares a model.")] = False,
+    summary: Annotated[bool, Option("--summary", help="Print the counts by idiom and by file instead.")] = False,
+    baseline: Annotated[Path | None, Option(metavar="FILE", help="Report only what this file lacks.")] = None,
+    update_baseline: Annotated[bool, Option("--update-baseline", help="Write the findings to the baseline.")] = False,
+    no_baseline: Annotated[bool, Option("--no-baseline", help="Disregard the settings' baseline.")] = False,
+    since: Annotated[str | None, Option(metavar="REF", help="Report only lines changed since a git revision.")] = None,
+    exit_zero: Annotated[bool, Option("--exit-zero", help="Exit with 0 although there are findings.")] = False,
     encoding: flags.Encoding = None,
     config: flags.Config = None,
     model: flags.Models = None,
@@ -46,61 +43,33 @@ def _check(
     device: flags.DeviceOption = flags.Device.cpu,
     **options: Any,
 ) -> None:
-    """Report the idioms in text, Markdown, HTML and subtitle files. Exits with 1 if there are any."""
-    if json and format not in (None, Format.json):
-        raise InputError(f"both --json and --format {format} were given; give one")
-    describe = _FORMATS[Format.json if json else format or Format.text]
+    """Report the idioms in documents, or with - in standard input. Exits with 1 if there are any."""
+    paths, form = paths or [Path()], format or (Format.json if json else Format.text)
+    flags.at_most_one({"--json": json, f"--format {form}": form != Format.json})
+    flags.at_most_one({"--summary": summary, f"--format {form}": form in (Format.github, Format.sarif)})
+    flags.at_most_one({"--baseline": baseline, "--no-baseline": no_baseline})
+    for flag, value in {"--since": since, "--no-baseline": no_baseline, "--summary": summary}.items():
+        flags.at_most_one({"--update-baseline": update_baseline, flag: value})
+    if STDIN in paths and (update_baseline or since is not None):
+        raise InputError("--update-baseline and --since are for files; name some in place of -")
     FindOptions(**options)  # a bad option is no fault of any one file
+    from idiomsmith.cli.checking import Checker
+
     projects = Projects(config, model, lexicon, device, context.obj)
-    selection = projects.select(paths or [Path()])
-    found, failed, checked = 0, 0, []
-    for path in selection.documents:
-        editor = projects.editor(path.parent)
-        try:
-            file = (
-                read_stream(sys.stdin.buffer, "standard input", encoding)
-                if path == STDIN
-                else read_file(path, encoding)
-            )
-            for finding in editor.check(file.text, **{"syntax": editor.settings.syntax_of(path)} | options):
-                found += 1
-                print(visible(describe(path.as_posix(), finding)), flush=True)
-            checked.append(path)
-        except InputError as error:
-            failed += 1
-            render.unread(path, error)
-        except BrokenPipeError:
-            output.hang_up()
-            raise Exit(1) from None
-    counts = [f"Found {render.counted(found, 'idiom')}.", f"Checked {render.by_suffix(checked)}"]
-    excluded = f" The settings exclude {render.counted(len(selection.excluded), 'path')}." if selection.excluded else ""
-    logger.info("%s; skipped %s.%s", " ".join(counts), render.by_suffix(selection.skipped), excluded)
-    raise Exit(2 if failed else 1 if found else 0)
+    checker = Checker(projects, paths, encoding, options, baseline, not no_baseline)
+    try:
+        if update_baseline:
+            checker.update_baselines()
+        else:
+            checker.report(_report(form, summary, not no_fixes), since)
+    except BrokenPipeError:
+        output.hang_up()
+    raise Exit(2 if checker.failed else 1 if checker.found and not exit_zero else 0)
 
 
-def _message(finding: Finding) -> str:
-    idiom = finding.idiom
-    name = idiom.idiom or " ".join(finding.words.split())
-    return f"{name}: {idiom.definition}" + "".join(f'; try "{words}"' for words in idiom.substitutes[:1])
-
-
-def _text(path: str, finding: Finding) -> str:
-    return f"{path}:{finding.line}:{finding.column}: {_message(finding)}"
-
-
-def _json(path: str, finding: Finding) -> str:
-    return json_line({"path": path} | finding.to_dict())
-
-
-def _github(path: str, finding: Finding) -> str:
-    place = f"file={_escaped(path, ':,')},line={finding.line},endLine={finding.end_line}"
-    if finding.line == finding.end_line:  # GitHub takes columns only within one line
-        place += f",col={finding.column},endColumn={finding.end_column - 1}"
-    return f"::warning {place},title=Idiom::{_escaped(_message(finding))}"
-
-
-def _escaped(text: str, also: str = "") -> str:
-    return "".join(f"%{ord(mark):02X}" if mark in f"%\r\n{also}" else mark for mark in text)
-
-
-_FORMATS = {Format.text: _text, Format.json: _json, Format.github: _github}
+def _report(form: Format, summary: bool, with_fixes: bool) -> reports.Report:
+    if summary:
+        return reports.Summary(as_json=form == Format.json)
+    if form == Format.sarif:
+        return reports.Sarif(with_fixes)
+    return {Format.text: reports.Report, Format.json: reports.JsonLines, Format.github: reports.Annotations}[form]()

@@ -7,8 +7,9 @@ from inspect import Parameter, Signature, signature
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from typer import Option
+from typer import Argument, Option
 
+from idiomsmith.errors import InputError
 from idiomsmith.verbs.options import Options, Rule
 
 
@@ -17,6 +18,9 @@ class Device(StrEnum):
     cuda = "cuda"
 
 
+Documents = Annotated[
+    list[Path] | None, Argument(metavar="[PATH]...", help="Files and folders. By default, this folder.")
+]
 Config = Annotated[
     Path | None, Option("--config", metavar="FILE", help="Use these settings, not the nearest idiomsmith.toml.")
 ]
@@ -36,6 +40,12 @@ Data = Annotated[Path, Option(metavar="DIR", help="The folder that `idiomsmith d
 def given(values: dict[str, Any]) -> dict[str, Any]:
     """Without the flags that were left out, so that each default is stated only in the library."""
     return {name: value for name, value in values.items() if value is not None}
+
+
+def at_most_one(values: dict[str, object]) -> None:
+    """Refuse flags that do not go together. Each is named with its value, which is false if it was left out."""
+    if len(chosen := [flag for flag, value in values.items() if value]) > 1:
+        raise InputError(f"both {chosen[0]} and {chosen[1]} were given; give one")
 
 
 def with_options(command: Callable[..., None], kind: type[Options], without: Collection[str] = ()) -> Any:

@@ -14,7 +14,6 @@ from idiomsmith.errors import InputError
 from idiomsmith.files import replacing
 from idiomsmith.text import context as text_context
 from idiomsmith.text.controls import visible
-from idiomsmith.text.decoding import read_file
 
 logger = logging.getLogger("idiomsmith")
 app = Typer(help="Draft a lexicon from your documents, or check one.", rich_markup_mode=None)
@@ -44,15 +43,14 @@ def draft(
         for path in projects.files(paths):
             editor = projects.editor(path.parent)
             try:
-                text = read_file(path, encoding).text
-                syntax = editor.settings.syntax_of(path)
-                found = list(editor.check(text, syntax, level="all", discover=True, min_score=min_score))
+                opened = projects.open(path, None, encoding)
+                found = list(editor.check(opened.text, opened.syntax, level="all", discover=True, min_score=min_score))
             except InputError as error:
                 unread.append(path)
                 render.unread(path, error)
                 continue
             for it in (finding for finding in found if finding.idiom.idiom is None):
-                around = text_context.Context.around(text, it.idiom.start, it.idiom.end)
+                around = text_context.Context.around(opened.text, it.idiom.start, it.idiom.end)
                 yield f"{path.as_posix()}:{it.line}", text_context.Context(around.left, it.words, around.right)
 
     drafted = drafting.draft(uses(), min_uses)

@@ -13,8 +13,10 @@ from idiomsmith.cli import (
     check,
     data,
     evaluate,
+    fix,
     labels,
     lexicon,
+    lsp,
     models,
     output,
     rate,
@@ -39,8 +41,9 @@ app = typer.Typer(
 )
 verbs.add_to(app)
 check.add_to(app)
+fix.add_to(app)
 study.add_to(app)
-for other in (serve.serve, train.train, evaluate.evaluate):
+for other in (serve.serve, lsp.lsp, train.train, evaluate.evaluate):
     app.command()(other)
 app.add_typer(lexicon.app, name="lexicon")
 app.add_typer(labels.app, name="labels")

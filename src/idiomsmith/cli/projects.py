@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from idiomsmith.errors import InputError
+from idiomsmith.formats.opening import Opened, open_path, open_stream
 
 if TYPE_CHECKING:
     from idiomsmith.api import Idiomsmith
@@ -66,6 +67,12 @@ class Projects:
         if settings not in self._editors:
             self._editors[settings] = Editor(settings, self._smiths[settings.lexicons])
         return self._editors[settings]
+
+    def open(self, path: Path, syntax: str | None, encoding: str | None) -> Opened:
+        """A file or standard input, in the format that its settings give it unless `syntax` names another."""
+        if path == STDIN:
+            return open_stream(sys.stdin.buffer, "standard input", syntax, encoding)
+        return open_path(path, syntax or self.settings(path.parent).syntax_of(path), encoding)
 
     def files(self, paths: list[Path]) -> list[Path]:
         """The documents among some files and folders."""

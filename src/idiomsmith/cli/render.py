@@ -9,6 +9,7 @@ from pathlib import Path
 from rich.console import Console
 from rich.text import Text
 
+from idiomsmith.cli.projects import Selection
 from idiomsmith.results import Finding, Findings, Occurrence, Rewrite
 from idiomsmith.text.controls import visible
 
@@ -40,7 +41,18 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count} {noun}" if count == 1 else f"{count} {plural or noun + 's'}"
 
 
-def by_suffix(files: Sequence[Path]) -> str:
+def coverage(checked: Sequence[Path], selection: Selection) -> str:
+    """What a command read, and what it did not."""
+    excluded = f" The settings exclude {counted(len(selection.excluded), 'path')}." if selection.excluded else ""
+    return f"Checked {_by_suffix(checked)}; skipped {_by_suffix(selection.skipped)}.{excluded}"
+
+
+def nearby(path: Path) -> Path:
+    """Without the current folder, if it lies there."""
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+
+
+def _by_suffix(files: Sequence[Path]) -> str:
     """As in `3 files (2 .md, 1 .txt)`, the commonest suffix first."""
     counts = Counter(sorted(file.suffix.lower() or "with no suffix" for file in files))
     kinds = ", ".join(f"{count} {suffix}" for suffix, count in counts.most_common())

@@ -31,6 +31,6 @@ def _is_foreign(path: Path) -> bool:
     if path.name in _FOREIGN:
         return True
     if not path.is_dir():
-        return path.name.startswith("._")
+        return path.name.startswith(("._", "~$"))  # macOS's attributes, and Word's locks
     is_draft = path.name.startswith(".") and path.suffix == ".partial"
     return is_draft or (path / "pyvenv.cfg").exists()

@@ -1,0 +1,1 @@
+"""What `check`, `fix` and the language server share: findings with their fixes, baselines and reports."""
