@@ -106,7 +106,7 @@ def spliced(
                 for each in placed:  # a table's cells are not read in the order of the source
                     insort(edits, each, key=_start)
             elif takes_idioms_out:
-                stay[simplify.taken_out(resources.lexicon, edit)] = reason
+                stay[simplify.taken_out(resources.lexicon, edit)] = passage.locked or reason
         idioms = sorted(stay, key=lambda idiom: idiom.start)
         left += zip(_located(document, passage, idioms), map(stay.__getitem__, idioms), strict=True)
     left.sort(key=lambda pair: pair[0].idiom.start)
@@ -157,7 +157,8 @@ def _located(document: Document, passage: Passage, idioms: Iterable[Occurrence])
         flags = flags or _quoted(passage)
         start, end = passage.locate(idiom.start, idiom.end)
         written = replace(idiom, start=start, end=end, text=document.source[start:end])
-        yield Finding(written, *document.position(start), *document.position(end), bool(flags[idiom.start]), idiom.text)
+        place = (*document.position(start), *document.position(end))
+        yield Finding(written, *place, bool(flags[idiom.start]), idiom.text, passage.key)
 
 
 def _objection(step: list[Edit], made: list[Edit], is_protected_quote: bool, encoding: str | None) -> str | None:

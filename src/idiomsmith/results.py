@@ -113,11 +113,14 @@ class Finding:
     end_column: int  # exclusive
     quoted: bool
     words: str  # as a reader sees them
+    key: str | None = None  # of a string for translation
 
     def to_dict(self) -> dict[str, Any]:
         """The fields as `check --json` prints them."""
         fields = asdict(self)
         idiom = fields.pop("idiom")
+        if self.key is None:
+            del fields["key"]
         return fields | idiom
 
 

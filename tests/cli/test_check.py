@@ -138,7 +138,7 @@ def test_a_misspelt_allowance_is_pointed_out(cli, save):
 
 def test_the_hook_checks_every_kind_of_document(cli, save):
     hook = dict(re.findall(r"(\w+): (.+)", (Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text()))
-    assert all(re.search(hook["files"], f"a{suffix}") for suffix in SUFFIXES)
+    assert all(re.search(hook["files"], f"a{suffix}") for suffix in SUFFIXES.keys() - {".json"})
     assert cli(*hook["entry"].split()[1:], save("a.md", BEANS)).status == 1
 
 

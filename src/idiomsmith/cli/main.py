@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from idiomsmith.cli import (
+    annotate,
     check,
     data,
     evaluate,
@@ -42,6 +43,7 @@ app = typer.Typer(
 verbs.add_to(app)
 check.add_to(app)
 fix.add_to(app)
+annotate.add_to(app)
 study.add_to(app)
 for other in (serve.serve, lsp.lsp, train.train, evaluate.evaluate):
     app.command()(other)

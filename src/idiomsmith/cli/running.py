@@ -3,11 +3,10 @@
 import logging
 from typing import TYPE_CHECKING, Any
 
-from idiomsmith.cli import render, streams
+from idiomsmith.cli import patches, render, streams
 from idiomsmith.cli.job import Job
 from idiomsmith.cli.projects import Projects
 from idiomsmith.errors import InputError
-from idiomsmith.formats.diff import unified
 from idiomsmith.formats.opening import open_path
 from idiomsmith.results import Findings, Revision, Rewrite
 from idiomsmith.tables import rows
@@ -19,11 +18,12 @@ if TYPE_CHECKING:
     from idiomsmith.editor import Editor
 
 logger = logging.getLogger("idiomsmith")
+_DATA = set(rows.SUFFIXES) - {".json"}  # which has a reader of its own
 
 
 def run(job: Job, projects: Projects, given: dict[str, Any]) -> None:
     """`given` holds the options whose flags were given."""
-    if job.stores and job.file and job.file.suffix.lower() in rows.SUFFIXES and "syntax" not in given:
+    if job.stores and job.file and job.file.suffix.lower() in _DATA and "syntax" not in given:
         raise InputError(f"{job.file} holds data, which a rewrite as prose could break; use --column NAME")
     given = {"syntax": _usual_syntax(job, projects)} | given
     VERBS[job.verb](**given)  # a mistake shows before the slow imports
@@ -54,8 +54,7 @@ def _store(job: Job, editor: "Editor", given: dict[str, Any]) -> Revision:
         if not isinstance(file, Decoded):
             raise InputError(f"{job.file} is binary, so it has no patch; --output writes a copy with tracked changes")
         revision = editor.simplify(file.text, encoding=file.encoding, **given)
-        mark = "\ufeff" if file.mark and file.encoding == "utf-8" else ""
-        render.diff(unified(revision.rewrite, job.file.as_posix(), mark))
+        patches.show(revision.rewrite, job.file, file)
         return revision
     revision = editor.simplify_file(job.file, job.output or job.file, encoding=job.encoding, **given)
     if job.json:

@@ -43,7 +43,8 @@ class Document:
             else piece
             for piece in passage.pieces
         ]
-        return Passage(pieces, passage.quoted, passage.escape, guard=passage.guard, fit=passage.fit)
+        further = {name: getattr(passage, name) for name in ("guard", "fit", "key", "locked")}
+        return Passage(pieces, passage.quoted, passage.escape, **further)
 
     def position(self, offset: int) -> tuple[int, int]:
         """The line and the column, both from 1. Columns count code points."""

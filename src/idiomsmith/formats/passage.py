@@ -49,6 +49,8 @@ class Passage:
     - `escape` spells them so that they are no markup, or gives None if it cannot;
     - `guard` is shown a line that they begin. If that would open a block, it gives a harmless first character;
     - `fit` widens a splice to what must change with it, such as a heading's underline, or gives None if nothing can.
+
+    A string for translation has a `key`, and `locked` says why no rewrite may change it.
     """
 
     def __init__(
@@ -59,8 +61,11 @@ class Passage:
         *,
         guard: Guard | None = None,
         fit: Fit | None = None,
+        key: str | None = None,
+        locked: str | None = None,
     ) -> None:
         self.pieces, self.quoted, self.escape, self.guard, self.fit = list(pieces), quoted, escape, guard, fit
+        self.key, self.locked = key, locked
         self.text = "".join(piece.text for piece in self.pieces)
         self._starts = list(accumulate((len(piece.text) for piece in self.pieces), initial=0))
 

@@ -27,6 +27,9 @@ FORMATS = {
     "markdown": Format("idiomsmith.formats.markdown:read", (".md", ".markdown", ".mdown", ".mkd")),
     "html": Format("idiomsmith.formats.html:read", (".html", ".htm", ".xhtml")),
     "subtitles": Format("idiomsmith.formats.subtitles:read", (".srt", ".vtt")),
+    "po": Format("idiomsmith.formats.strings.po:read", (".po", ".pot")),
+    "xliff": Format("idiomsmith.formats.strings.xliff:read", (".xlf", ".xliff")),
+    "json": Format("idiomsmith.formats.strings.json:read", (".json",)),
     "docx": Format("idiomsmith.formats.docx.prose:read", (".docx",), "idiomsmith.formats.docx.package:Package"),
 }
 _NAMES = {suffix: name for name, format in FORMATS.items() for suffix in format.suffixes}
