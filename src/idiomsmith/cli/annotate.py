@@ -11,7 +11,7 @@ from idiomsmith.cli import flags, patches, render
 from idiomsmith.cli.output import to_stdout
 from idiomsmith.cli.projects import STDIN, Projects
 from idiomsmith.errors import InputError
-from idiomsmith.formats.opening import Opened, open_path, open_stream
+from idiomsmith.formats.opening import Opened
 from idiomsmith.results import Rewrite
 from idiomsmith.text.decoding import Decoded
 from idiomsmith.verbs.options import FindOptions
@@ -40,8 +40,7 @@ def _annotate(
     **options: Any,
 ) -> None:
     """Add each idiom's meaning to a file of strings, as a note for translators. The strings stay as they are."""
-    if write + diff + bool(output) > 1:
-        raise InputError("more than one of --write, --output and --diff was given; give one")
+    flags.at_most_one({"--write": write, "--output": output, "--diff": diff})
     if len(paths) > 1 and not (write or diff):
         raise InputError("several files were given; add --write or --diff")
     if STDIN in paths and (write or diff or "syntax" not in options):
@@ -49,12 +48,9 @@ def _annotate(
     FindOptions(**options)  # a bad option is no fault of any one file
     projects, syntax, failed = Projects(config, model, lexicon, device, context.obj), options.pop("syntax", None), False
     for path in paths:
-        settings = projects.settings(path.parent)
+        projects.settings(path.parent)  # a fault there stops the run
         try:
-            if path == STDIN:
-                opened = open_stream(sys.stdin.buffer, "standard input", syntax, encoding)
-            else:
-                opened = open_path(path, syntax or settings.syntax_of(path), encoding)
+            opened = projects.open(path, syntax, encoding)
             rewrite, count = _annotated(opened, projects, path, options)
             _deliver(opened, rewrite, path if write else output, diff)
         except InputError as error:

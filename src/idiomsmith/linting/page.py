@@ -17,6 +17,8 @@ from idiomsmith.verbs.options import FindOptions, SimplifyOptions
 from idiomsmith.verbs.resources import Resources
 from idiomsmith.verbs.simplify import simplify
 
+_SHOWN_OF_A_KEY = 60  # characters
+
 
 @dataclass(frozen=True, eq=False)
 class Spot:
@@ -35,8 +37,10 @@ class Spot:
     @property
     def message(self) -> str:
         """The finding in one line."""
-        idiom = self.finding.idiom
-        return f"{self.name}: {idiom.definition}" + "".join(f'; try "{words}"' for words in idiom.substitutes[:1])
+        idiom, key = self.finding.idiom, " ".join((self.finding.key or "").split())
+        label = f"[{key if len(key) <= _SHOWN_OF_A_KEY else key[: _SHOWN_OF_A_KEY - 1] + '…'}] " if key else ""
+        advice = "".join(f'; try "{words}"' for words in idiom.substitutes[:1])
+        return f"{label}{self.name}: {idiom.definition}{advice}"
 
 
 @dataclass(frozen=True)
