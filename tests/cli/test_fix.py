@@ -76,6 +76,11 @@ def test_a_bad_file_does_not_stop_the_rest(cli, docs, save):
     assert (cli("fix", "--write").status, "restarted" in docs()[1]) == (2, True)
 
 
+def test_a_table_is_not_rewritten_as_prose(cli, docs, save):
+    ran = cli("fix", save("a.csv", B), "--write")
+    assert (ran.status, "--column" in ran.err, Path("a.csv").read_text()) == (2, True, B)
+
+
 @pytest.mark.parametrize(("flags", "cause"), [("", "no terminal"), ("--diff --write", "give one"), ("-", "simplify")])
 def test_flags_that_cannot_work(cli, docs, flags, cause):
     ran = cli("fix", *flags.split())

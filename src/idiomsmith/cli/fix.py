@@ -12,6 +12,7 @@ from idiomsmith.cli.projects import STDIN, Projects
 from idiomsmith.cli.start import INTERRUPTED
 from idiomsmith.errors import InputError
 from idiomsmith.formats.opening import Opened
+from idiomsmith.tables import rows
 from idiomsmith.text.decoding import Decoded
 from idiomsmith.verbs.options import SimplifyOptions
 
@@ -57,6 +58,8 @@ def _fix(
         editor = projects.editor(path.parent)
         try:
             file = projects.open(path, syntax, encoding)
+            if path.suffix.lower() in rows.SUFFIXES and file.syntax == "text" and not syntax:
+                raise InputError(f"{path} holds data, which a rewrite as prose could break; use simplify --column")
             done[path] = review.file(path, file, editor) if review else _rewrite(path, file, editor, diff, options)
         except InputError as error:
             failed = True

@@ -1,6 +1,6 @@
 """A checked document in the protocol's terms: diagnostics, a hover and code actions."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from lsprotocol import types
 
@@ -17,9 +17,9 @@ NAME, ALLOW = "idiomsmith", "idiomsmith.allow"
 class Answers:
     """`is_versioned` says that the editor can refuse an edit that was made for another version."""
 
-    def __init__(self, uri: str, checked: Checked, units: Callable[[str], int], is_versioned: bool) -> None:
+    def __init__(self, uri: str, checked: Checked, encoding: str, is_versioned: bool) -> None:
         self.checked, self._uri, self._is_versioned = checked, uri, is_versioned
-        self._positions = Positions(checked.page.document, units)
+        self._positions = Positions(checked.page.document, encoding)
         self.diagnostics = {spot: self._diagnostic(spot) for spot in checked.spots}
 
     def within(self, asked: types.Range) -> list[Spot]:

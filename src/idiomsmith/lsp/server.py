@@ -99,10 +99,13 @@ class Server(LanguageServer):
                 self._check(uri)
 
     async def watch(self) -> None:
-        """Refresh for as long as the server runs."""
+        """Refresh and tidy up for as long as the server runs."""
         while True:
             await asyncio.sleep(_WATCH_EVERY)
             await self.refresh()
+            pending = self.protocol._request_futures  # pygls 3.0 keeps one for each notification, for ever
+            for key in [key for key, future in pending.items() if future.done()]:
+                del pending[key]
 
     def start(self, work: Coroutine[Any, Any, Any]) -> "asyncio.Task[Any]":
         """Run a coroutine in the background. The loop alone would let go of it."""
@@ -136,8 +139,8 @@ class Server(LanguageServer):
     def _answers(self, uri: str, buffer: Buffer, earlier: Answers | None) -> Answers | None:
         checked = self._projects.check(buffer, earlier.checked if earlier else None)
         edits = (workspace := self.client_capabilities.workspace) and workspace.workspace_edit
-        units = self.workspace.position_codec.client_num_units
-        return Answers(uri, checked, units, bool(edits and edits.document_changes)) if checked else None
+        encoding = self.workspace.position_encoding or "utf-16"
+        return Answers(uri, checked, encoding, bool(edits and edits.document_changes)) if checked else None
 
     async def _current(self, uri: str) -> Answers | None:
         """The answers for the text that a request was about, once they are ready. None if it has changed since."""
