@@ -185,6 +185,9 @@ def test_the_commands_read_and_write_a_word_document(stub_cli, editor, tmp_path)
     path, copy = tmp_path / "a.docx", tmp_path / "b.docx"
     path.write_bytes(word.document(paragraph("Title"), paragraph(BEANS)))
     assert [(it.line, it.column) for it in editor.check_file(path)] == [(2, 4)]
+    (tmp_path / "~$a.docx").write_bytes(b"Word's lock")
+    ran = stub_cli("check", tmp_path)
+    assert (ran.status, ran.out.partition(": ")[0]) == (1, f"{path.as_posix()}:2:4")
     assert "spill the beans" in stub_cli("explain", "--file", path).out
     assert stub_cli("simplify", "--file", path).out == "Title\nHe revealed the secret.\n"
     assert stub_cli("simplify", "--file", path, "--output", copy).status == 0

@@ -5,9 +5,8 @@ import logging
 import re
 from collections.abc import Iterator
 
-from idiomsmith.formats.inline import LINE_END
+from idiomsmith.formats.inline import LINE_END, TIMING
 from idiomsmith.formats.passage import Span
-from idiomsmith.formats.subtitles import TIMING
 
 logger = logging.getLogger("idiomsmith")
 KNOWN = ("ignore", "ignore-next-line", "off", "on")

@@ -1,6 +1,6 @@
 """What stands among the words in every format: line breaks, placeholders, addresses, entities and emphasis.
 
-A reader joins the patterns that it needs into one, and `common` makes a piece of each match.
+A reader first finds its format's own markup. `with_words` then looks for these in the text between.
 """
 
 import html
@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from idiomsmith.formats.passage import STAND_IN, Kind, Piece
 
 LINE_END = re.compile(r"\r\n?|\n")
+TIMING = r"[ \t]*+(?:\d++:)?\d\d?:\d\d?(?:[,.:]\d++)?[ \t]*+-->"  # starts a subtitle's cue
 WRAP = r"(?P<wrap>(?:(?<![ \t])[ \t]++)?(?:\r\n?|\n)[ \t\r\n]*+)"
 ENTITY = r"(?P<entity>&(?:\#\d{1,7}|\#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});)"
 EMPHASIS = r"(?P<emphasis>\*++|_++|~~)"
@@ -43,15 +44,16 @@ def common(found: re.Match[str]) -> Piece:
         case "entity":
             return Piece(Kind.TEXT, start, end, html.unescape(found[0]))
         case "emphasis":
-            return _emphasis(found[0], start, source[start - 1 : start] or " ", source[end : end + 1] or " ")
+            return emphasis(found)
         case "statement":
             return Piece(Kind.FIXED, start, end)
     return opaque(start, end)
 
 
-def _emphasis(run: str, start: int, before: str, after: str) -> Piece:
+def emphasis(found: re.Match[str]) -> Piece:
     """By CommonMark's flanking rules. A mark between spaces, or inside a word, is text."""
-    end = start + len(run)
+    run, (start, end) = found[0], found.span()
+    before, after = found.string[start - 1 : start] or " ", found.string[end : end + 1] or " "
     opens = not after.isspace() and (not _is_mark(after) or before.isspace() or _is_mark(before))
     closes = not before.isspace() and (not _is_mark(before) or after.isspace() or _is_mark(after))
     if opens != closes:

@@ -1,15 +1,18 @@
-"""Markdown: CommonMark with tables and front matter. markdown-it finds the blocks, and the offsets come from here."""
+"""Markdown: CommonMark with tables, front matter and the blocks of `extensions`.
+
+markdown-it finds the blocks, and the offsets come from here.
+"""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from idiomsmith.errors import InputError
-from idiomsmith.formats import commonmark, html, inline
-from idiomsmith.formats.passage import Passage, Span
+from idiomsmith.formats import commonmark, extensions, html, inline
+from idiomsmith.formats.passage import Passage, Piece, Span
 
 DEEPEST_NESTING = 100  # a quotation is one level, and a list two
 _QUOTE_MARKS = re.compile(r"(?<![^\r\n])[ \t]*+>[ \t>]*+")
@@ -18,10 +21,23 @@ _FOOTNOTE = re.compile(r"(?<![^\r\n])\[\^[^\s\]]++\]:(?= \S+ )")
 
 
 def read(source: str) -> Iterator[Passage]:
-    tokens, references = _blocks(source)
+    """A passage for each paragraph, heading and table cell."""
+    return passages(source, parser(), {})
+
+
+def parser() -> MarkdownIt:
+    """A parser of blocks alone."""
+    blocks = MarkdownIt("commonmark", {"maxNesting": DEEPEST_NESTING + 3}).enable("table").disable("inline")
+    return blocks.use(extensions.add_to)
+
+
+def passages(source: str, blocks: MarkdownIt, masked: Mapping[int, Piece]) -> Iterator[Passage]:
+    """As `read`. `masked` has the piece that starts at each stretch which is filled with `commonmark.MASK`."""
+    tokens, references = _blocks(source, blocks)
     starts = [0, *(end.end() for end in inline.LINE_END.finditer(source)), len(source)]
     text = _without_quote_marks(source, tokens, starts)
     raw = html.Reader(text)
+    known = {**raw.code_blocks, **masked}
     quotations: list[bool] = []
     cursor = 0
     for at, token in enumerate(tokens):
@@ -34,16 +50,15 @@ def read(source: str) -> Iterator[Passage]:
         elif token.map and token.type == "inline" and token.content:
             lines = (max(cursor, starts[token.map[0]]), starts[token.map[1]])
             start, cursor = _place(source, token.content, tokens[at - 1], lines)
-            if start >= raw.skip_to:
-                pieces = commonmark.pieces(text, start, cursor, references)
-                yield Passage(pieces, any(quotations) or raw.quotations > 0, commonmark.escape)
+            if pieces := list(commonmark.pieces(text, max(start, raw.skip_to), cursor, references, known)):
+                raw.skip_to = pieces[-1].end  # a template's code can run on past its paragraph
+                yield Passage(pieces, any(quotations) or raw.quotations > 0, commonmark.escape, guard=commonmark.guard)
 
 
-def _blocks(source: str) -> tuple[list[Token], set[str]]:
-    parser = MarkdownIt("commonmark", {"maxNesting": DEEPEST_NESTING + 3}).enable("table").disable("inline")
+def _blocks(source: str, blocks: MarkdownIt) -> tuple[list[Token], set[str]]:
     body = html.FRONT_MATTER.sub(lambda matter: re.sub(r"[^\r\n]", " ", matter[0]), source)
     found: dict[str, Any] = {}
-    tokens = parser.parse(_FOOTNOTE.sub(lambda label: label[0][:-1] + " ", body), found)
+    tokens = blocks.parse(_FOOTNOTE.sub(lambda label: label[0][:-1] + " ", body), found)
     for token in tokens:
         if token.map and token.level > DEEPEST_NESTING:
             raise InputError(
@@ -70,6 +85,9 @@ def _place(source: str, content: str, parent: Token, lines: Span) -> Span:
         written = content if parent.type == "heading_open" else content.replace("|", "\\|")
         found = source.find(written, start, end)
         return (found, found + len(written)) if found >= 0 else (start, start)
+    if parent.type == extensions.TITLE:
+        found = source.rfind(content, start, end)
+        return (found, found + len(content)) if found >= 0 else (start, start)
     first = inline.LINE_END.search(source, start, end)
     found = source.rfind(content.partition("\n")[0], start, first.start() if first else end)
     return max(start, found), start + len(source[start:end].rstrip())

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 Span = tuple[int, int]
 STAND_IN = "X"  # what the models read in place of code or a placeholder
+PARAGRAPH_BREAK = "\n\n"  # and in place of a block that stands inside a paragraph
 
 
 class Kind(Enum):

@@ -8,12 +8,14 @@ from idiomsmith.formats.passage import Passage
 
 _END = r"(?:\r\n|\r(?!\n)|\n)"
 _BETWEEN = re.compile(rf"{_END}[ \t]*+{_END}|[\f\u2029]|```.*?```|\Z", re.DOTALL)
-_INLINE = inline.pattern(r"(?P<code>`[^`]++`)", inline.WRAP, inline.PLACEHOLDER, inline.EMPHASIS)
+_CODE = re.compile(r"`[^`]++`")
+_WORDS = inline.pattern(inline.WRAP, inline.PLACEHOLDER, inline.EMPHASIS)
 
 
 def read(source: str) -> Iterator[Passage]:
+    """A passage for each paragraph."""
     start = 0
     for between in _BETWEEN.finditer(source):
-        markup = map(inline.common, _INLINE.finditer(source, start, between.start()))
-        yield Passage(inline.with_text(source, start, between.start(), markup))
+        code = (inline.opaque(*found.span()) for found in _CODE.finditer(source, start, between.start()))
+        yield Passage(inline.with_words(source, start, between.start(), code, _WORDS))
         start = between.end()

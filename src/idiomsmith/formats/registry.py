@@ -25,6 +25,9 @@ class Format:
 FORMATS = {
     "text": Format("idiomsmith.formats.plain:read", (".txt", ".text")),
     "markdown": Format("idiomsmith.formats.markdown:read", (".md", ".markdown", ".mdown", ".mkd")),
+    "mdx": Format("idiomsmith.formats.mdx:read", (".mdx",)),
+    "rst": Format("idiomsmith.formats.rst.blocks:read", (".rst", ".rest")),
+    "asciidoc": Format("idiomsmith.formats.asciidoc.blocks:read", (".adoc", ".asciidoc")),
     "html": Format("idiomsmith.formats.html:read", (".html", ".htm", ".xhtml")),
     "subtitles": Format("idiomsmith.formats.subtitles:read", (".srt", ".vtt")),
     "po": Format("idiomsmith.formats.strings.po:read", (".po", ".pot")),
@@ -32,11 +35,9 @@ FORMATS = {
     "json": Format("idiomsmith.formats.strings.json:read", (".json",)),
     "docx": Format("idiomsmith.formats.docx.prose:read", (".docx",), "idiomsmith.formats.docx.package:Package"),
 }
-_NAMES = {suffix: name for name, format in FORMATS.items() for suffix in format.suffixes}
-# Those that are read in a folder. A binary format needs a caller that reads through `opening.open_path`.
-SUFFIXES = {suffix: name for suffix, name in _NAMES.items() if not FORMATS[name].package}
+SUFFIXES = {suffix: name for name, format in FORMATS.items() for suffix in format.suffixes}
 
 
 def syntax_of(path: PurePath) -> str:
     """The name of a file's format, by its suffix. Any other file is plain text."""
-    return _NAMES.get(path.suffix.lower(), "text")
+    return SUFFIXES.get(path.suffix.lower(), "text")

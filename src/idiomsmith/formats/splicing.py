@@ -5,7 +5,7 @@ The markup stays where it is, and the new words are spread around it: `spill the
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -14,7 +14,7 @@ from idiomsmith.results import Edit
 from idiomsmith.text.grammar import ARTICLES
 
 Gap = tuple[int, list[Piece]]  # how many old words precede it, and its markup
-_BREAK = re.compile(r"[\r\n\v\f\x85\u2028\u2029]+")
+_BREAK = re.compile(r"[\r\n\v\f\x1c-\x1e\x85\u2028\u2029]+")
 _LINE_BREAKS = (Kind.WRAP, Kind.SEAM)
 _ENOUGH_OF_A_LINE = 200  # characters, to tell whether it opens a block
 
@@ -64,20 +64,25 @@ def splice(source: str, passage: Passage, start: int, end: int, new: str) -> str
     pieces = passage.within(start, end)
     if not any(piece.kind is Kind.TEXT and _BREAK.search(piece.text) for piece in pieces):
         new = _BREAK.sub(" ", new.replace("-\n", "-"))
+    begins_line = not start or passage.within(start - 1, start)[0].kind in _LINE_BREAKS
+    if passage.guard:  # an indent is markup too
+        new = re.sub(r"[ \t]+", " ", new.lstrip() if begins_line else new)
     escaped = passage.escape(new)
     spliced = None if escaped is None else _among_markup(source, pieces, escaped)
     if spliced is None or passage.guard is None:
         return spliced
-    starts = [0] if not start or passage.within(start - 1, start)[0].kind in _LINE_BREAKS else []
-    at = 0
-    for written in (_written(source, [piece]) for piece in pieces if piece.kind in _LINE_BREAKS):
-        if (found := spliced.find(written, at)) >= 0:
-            starts.append(at := found + len(written))
     rest = source[pieces[-1].end : pieces[-1].end + _ENOUGH_OF_A_LINE]
-    for at in reversed(starts):
+    for at in reversed([*([0] if begins_line else []), *_line_starts(source, pieces, spliced)]):
         if spliced[at:] and (first := passage.guard(_BREAK.split(spliced[at:] + rest, 1)[0])):
             spliced = spliced[:at] + first + spliced[at + 1 :]
     return spliced
+
+
+def _line_starts(source: str, pieces: list[Piece], spliced: str) -> Iterator[int]:
+    at = 0
+    for written in (_written(source, [piece]) for piece in pieces if piece.kind in _LINE_BREAKS):
+        if (found := spliced.find(written, at)) >= 0:
+            yield (at := found + len(written))
 
 
 def _among_markup(source: str, pieces: list[Piece], new: str) -> str | None:
