@@ -33,6 +33,7 @@ def header_line(text):
         ("Author,Sam\nid,text,note\n1,a,b\n", 2),
         ("Author,Sam\nDate,today\n,\nid,text\n1,a\n", 4),
         ("Tickets\n\ntext\na\n", 3),
+        ("sep=,\n# Exported: today, 9:00\ntext\na\n", 3),
         ("\n\ntext\na\n", 3),
     ],
 )

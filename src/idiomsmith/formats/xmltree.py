@@ -7,6 +7,7 @@ from xml.parsers import expat
 from idiomsmith.errors import InputError
 
 DEEPEST_NESTING = 200
+LONGEST_NAMESPACE = 1000  # characters; the parser copies it for each element
 
 
 @dataclass(slots=True, eq=False)
@@ -62,10 +63,15 @@ def parse(data: bytes, name: str) -> Element:
         is_one_tag = not (texts or element.children) and data.endswith(b"/>", element.start, at)
         element.text, element.end = "".join(texts), at if is_one_tag else data.index(b">", at) + 1
 
+    def declare(_: str | None, namespace: str | None) -> None:
+        if len(namespace or "") > LONGEST_NAMESPACE:
+            raise InputError(f"{name} has a namespace over the limit of {LONGEST_NAMESPACE:,} characters; shorten it")
+
     def refuse(*_: object) -> None:
         raise InputError(f"{name} declares a document type or entities, which are not read; remove the <!DOCTYPE>")
 
     parser.StartElementHandler, parser.EndElementHandler, parser.StartDoctypeDeclHandler = enter, leave, refuse
+    parser.StartNamespaceDeclHandler = declare
     parser.CharacterDataHandler = lambda text: path[-1][1].append(text)
     try:
         parser.Parse(data, True)

@@ -18,6 +18,7 @@ from idiomsmith.tables.records import HEADER_WITHIN
 logger = logging.getLogger("idiomsmith")
 _DELIMITERS = ",;\t|"
 _NEAR = 4  # lines: how many may be titles as wide as the table, and how many rows are compared with a header
+_PREAMBLE = re.compile(r"sep=|#+ |```")  # Excel's hint, a comment, a code fence
 _NUMBER = re.compile(r"\s*+[-+]?\d[\d.,:/-]*+\s*+")
 
 
@@ -137,6 +138,8 @@ class Search:
 
 
 def _could_head(title: Header, row: Header) -> bool:
+    if _PREAMBLE.match(title.names[0]) and (title.width == 1 or row.width == 1):
+        return False
     if title.is_spaced and not row.is_spaced:  # its commas are punctuation
         return row.width == 1
     has_index = not title.names[0].strip()  # the column of row numbers often has no name

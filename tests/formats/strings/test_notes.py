@@ -43,6 +43,7 @@ CASES = {
         f'# Mine\n«#. {NOTE}\n»#: a.py:1\n#, fuzzy\nmsgctxt "c"\nmsgid "{OLD}"\nmsgstr ""',
         f'#. Idiom "theirs"\n‹#. {STALE}\n›#. Theirs\n«#. {NOTE}\n»#: a.py:1\nmsgid "{OLD}"\nmsgstr ""',
         f'#. Obsolete\n#~ msgid "a"\n#~ msgstr ""\n\n  «#. {NOTE}\n  »msgid "{OLD}"\n  msgstr ""',
+        f'#. Idiom "theirs"\n#. {STALE}\n#. Theirs\n#. half a note [idiomsmith]\nmsgid "{OLD}"\nmsgstr ""',
         f'‹#. {STALE}\n›msgid "Hello"\nmsgstr ""',
         f'#. Idiom "spill the beans": to\n#. tell. [idiomsmith]\nmsgid "{OLD}"\nmsgstr ""',
     ],
@@ -65,6 +66,8 @@ CASES = {
         f'<xliff><unit><m:a xmlns:m="m"/>«<notes>{SECOND}</notes>»‹<notes/>›<segment><source>{OLD}</source></segment>'
         "</unit></xliff>",
         f"<xliff><unit><notes><note>N</note>«{SECOND}»</notes><segment><source>{OLD}</source></segment></unit></xliff>",
+        f"<xliff><unit>{SECOND}‹<notes>{SECOND}</notes>›<segment><source>Hello</source></segment></unit></xliff>",
+        f"<xliff><unit><notes>{SECOND}</notes><notes>{SECOND}</notes><segment/></unit></xliff>",
         f"<xliff><unit>‹\n <notes>{SECOND}</notes>›\n <segment><source>Hello</source></segment></unit></xliff>",
     ],
 }

@@ -67,7 +67,7 @@ def test_a_msgid_is_never_rewritten(editor):
             [("a", "X went")],
         ),
         ({"a": {"defaultMessage": "A", "description": {"text": "D"}}}, [("a", "A")]),
-        ([{"id": "a", "defaultMessage": "A", "description": "D"}], [("a", "A")]),
+        ([{"id": "a", "defaultMessage": "A", "description": "D", "line": 1}], [("a", "A")]),
         (
             {"a": {"message": "A", "description": "B"}, "c": "C"},
             [("a.message", "A"), ("a.description", "B"), ("c", "C")],
@@ -199,8 +199,9 @@ def test_a_comment_silences_its_whole_entry(editor, syntax, source):
         ("xliff", "<xliff>&nbsp;</xliff>", "undefined entity"),
         ("xliff", '<!DOCTYPE xliff [<!ENTITY a "aa"><!ENTITY b "&a;&a;">]><xliff>&b;</xliff>', "entities"),
         ("xliff", "<xliff>" + "<group>" * 200, "limit of 200 levels"),
+        ("xliff", f'<xliff xmlns="{"a" * 1001}"/>', "namespace over the limit"),
     ],
-    ids=range(16),
+    ids=range(17),
 )
 def test_what_cannot_be_read_names_its_cause(syntax, source, message):
     with pytest.raises(InputError, match=message):

@@ -14,7 +14,7 @@ from idiomsmith.formats.strings.jsontree import Value
 from idiomsmith.formats.strings.unit import Unit
 
 _MESSAGE = ("message", "defaultMessage")
-_BESIDE = {"description", "placeholders", "id", "meaning", "context", "comment", "hash", "file", "start", "end"}
+_BESIDE = {"description", "placeholders", "id", "meaning", "context", "comment", "note", "notes", "hash", "file"}
 _NOTE = re.compile(rf" ?{unit.NOTE.pattern}", re.DOTALL)
 Spell = Callable[[str], str]
 
@@ -35,8 +35,7 @@ def units(source: str) -> Iterator[Unit]:
         return
     spell = partial(_spelt, source.isascii())
     # One object that has a `message` may be a group of strings, such as a dialog's, so the whole file decides.
-    are_messages = [_message(it) and it.members().keys() <= {*_MESSAGE, *_BESIDE} for it in root.children]
-    if sum(map(bool, are_messages)) <= len(are_messages) / 2:
+    if sum(map(_is_only_a_message, root.children)) <= len(root.children) / 2:
         yield from _strings(root, "", spell)
         return
     for key, entry in _children(root, ""):
@@ -67,6 +66,11 @@ def _strings(value: Value, key: str, spell: Spell) -> Iterator[Unit]:
 def _message(entry: Value) -> Value | None:
     members = entry.members()
     return next((members[name] for name in _MESSAGE if name in members and members[name].is_string), None)
+
+
+def _is_only_a_message(entry: Value) -> bool:
+    texts = {name for name, value in entry.members().items() if value.is_string or value.children}
+    return _message(entry) is not None and texts <= {*_MESSAGE, *_BESIDE}
 
 
 def _described(key: str, entry: Value, message: Value, spell: Spell) -> Unit:

@@ -33,7 +33,7 @@ class Notes:
         reader = cast(_Reader, import_module(f"{__package__}.{syntax}"))
         self._source, self._units = source, unit.listed(reader.units(source))
         self._is_unicode = _is_unicode(encoding) and _is_unicode(reader.declared_encoding(source))
-        if self._units and not any(it.with_notes for it in self._units):
+        if syntax == "json" and self._units and not any(it.with_notes for it in self._units):
             raise InputError(
                 'its strings have no place for notes, as those of the form {"key": {"message": …}} do; '
                 "check --json lists the idioms by key"
@@ -51,7 +51,8 @@ class Notes:
             own = []
             while pending and pending[-1].idiom.start < end:
                 own.append(pending.pop())
-            if not entry.with_notes:
+            is_broken = NOTE_END in unit.NOTE.sub("", entry.remarks)  # then others' words could pass for ours
+            if is_broken or not entry.with_notes:
                 left += own
                 continue
             notes = list(dict.fromkeys(self._note(finding.idiom) for finding in own))

@@ -75,18 +75,23 @@ def _units(parent: Element, is_wanted: bool) -> Iterator[tuple[Element, bool]]:
 
 
 def _unit(source: str, element: Element, is_wanted: bool, is_unicode: bool) -> Unit:
-    holders = [element, *_named(element, "segment")] if is_wanted else []
-    texts = [list(_content(source, it)) for holder in holders for it in _named(holder, "source")]
+    parents = [element, *_named(element, "segment")] if is_wanted else []
+    texts = [list(_content(source, it)) for parent in parents for it in _named(parent, "source")]
     names = [element.attributes[name] for name in ("resname", "name", "id") if name in element.attributes]
-    notes = [note for holder in (element, *_named(element, "notes")) for note in _named(holder, "note")]
+    notes = _named(holder, "note") if (holder := _holder(element)) else []
     locked = None
     if any("".join(piece.text for piece in text) in names for text in texts):
         locked = "the source is also the unit's key (change it in the code)"
     elif _named(element, "seg-source"):
         locked = "<seg-source> repeats the source (change the original file)"
     remarks = "\n".join(note.text for note in notes)
-    escape = partial(_escape, is_unicode)
-    return Unit(names[0] if names else "", texts, remarks, partial(_with_notes, source, element, notes), escape, locked)
+    noting = partial(_with_notes, source, element, notes) if len(_named(element, "notes")) < 2 else None
+    return Unit(names[0] if names else "", texts, remarks, noting, partial(_escape, is_unicode), locked)
+
+
+def _holder(element: Element) -> Element | None:
+    """The parent of a unit's notes."""
+    return element if element.name == "trans-unit" else next(iter(_named(element, "notes")), None)
 
 
 def _escape(is_unicode: bool, words: str) -> str | None:
@@ -154,7 +159,7 @@ def _with_notes(source: str, element: Element, old: list[Element], notes: Sequen
     is_first_version = element.name == "trans-unit"
     attributes = 'from="idiomsmith" annotates="source"' if is_first_version else 'category="idiom" appliesTo="source"'
     written = [f"<{prefix}note {attributes}>{html.escape(note, quote=False)}</{prefix}note>" for note in notes]
-    holder = element if is_first_version else next(iter(_named(element, "notes")), None)
+    holder = _holder(element)
     siblings = _named(holder, "source", "seg-source", "target", "note") if holder else []
     if holder and not is_first_version and not notes and set(holder.children) <= set(own):
         return [_removal(source, holder)]  # <notes> may not be empty
