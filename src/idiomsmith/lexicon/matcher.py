@@ -10,7 +10,7 @@ from idiomsmith.lexicon.entries import Entry
 from idiomsmith.lexicon.filing import Filed, index
 from idiomsmith.lexicon.shapes import Shape
 from idiomsmith.text import grammar
-from idiomsmith.text.inflection import Form, forms_of, governor, narrow
+from idiomsmith.text.inflection import Form, can_be, forms_of, governor, narrow
 from idiomsmith.text.tokens import Token, normalise, tokenise
 
 _STRETCH = 2 * (LONGEST_GAP + LONGEST_SLOT)  # how far from its rarest word a match is looked for
@@ -18,6 +18,8 @@ _USUAL_SIZE = 10  # elements; a longer shape is looked for further
 _BLOCK, _OVERLAP = 20_000, 100  # tokens held at a time, and shared with the next block
 _NEIGHBOURS = 6
 _JOINED, _JOINS = re.compile(r"\w-\Z"), re.compile(r"-\w")
+_NOUN_OPENERS = grammar.ARTICLES | set(grammar.POSSESSIVES)
+_VERB_OPENERS = grammar.MODALS | grammar.SUBJECTS | {"to", "not", "you"}
 _UNFITTING = {"someone": ("it", "this", "that"), "something": ("me", "you", "him", "her", "us")}
 
 
@@ -86,7 +88,10 @@ class Matcher:
                 for start in range(max(0, at - reach), at + 1):
                     if (first.kind != "word" or words[start] in first.spellings) and (shape, start) not in tried:
                         tried.add((shape, start))
-                        if (steps := align(shape, words, start)) and not _is_in_compound(steps, text, tokens):
+                        steps = align(shape, words, start)
+                        if steps and not (
+                            _is_in_compound(steps, text, tokens) or _is_other(shape, steps, text, tokens)
+                        ):
                             yield _match(shape, steps, text, tokens, words)
 
 
@@ -99,11 +104,28 @@ def _is_in_compound(steps: list[Step], text: str, tokens: Sequence[Token]) -> bo
     )
 
 
+def _is_other(shape: Shape, steps: list[Step], text: str, tokens: Sequence[Token]) -> bool:
+    """Whether the words are plainly another part of speech: `our own` is no verb, and `it would be` no `would-be`."""
+    entry, first, last = shape.entry, steps[0].start, steps[-1].stop - 1
+    previous = tokens[first - 1].word if first else ""
+    is_opened = previous in _NOUN_OPENERS
+    if entry.role == "verb":
+        return is_opened and first == last and bool(entry.literal) and not tokens[first].word.endswith(("ing", "ed"))
+    if "-" not in entry.headword or last != first + 1 or not text[tokens[first].end].isspace() or is_opened:
+        return False
+    if not (
+        (can_be("verb", tokens[first].word) or tokens[first].word in grammar.MODALS)
+        and tokens[last].word in grammar.FUNCTION_WORDS
+    ):
+        return False
+    return entry.role == "modifier" or previous in _VERB_OPENERS
+
+
 def _misplacement(shape: Shape, before: Sequence[str], is_hyphenated: bool) -> int:
     """What counts against a verb where a noun belongs, and the reverse: it decides between entries spelt alike."""
     previous = governor(before)
     if shape.entry.role == "verb" and shape.voice == "active":
-        after_opener = previous in grammar.ARTICLES or previous in grammar.POSSESSIVES
+        after_opener = previous in _NOUN_OPENERS
         return 2 if after_opener or (is_hyphenated and "-" not in shape.entry.headword) else 0
     return 2 if shape.entry.role == "noun" and previous in grammar.MODALS | grammar.SUBJECTS | {"to"} else 0
 
