@@ -69,6 +69,15 @@ def test_a_new_use_is_reported_at_its_own_place(accepted, cli, save, page, line)
     assert (ran.status, places(ran)) == (1, [f"docs/a.md:{line}"])
 
 
+def test_an_edit_nearby_that_tips_the_detector_makes_nothing_new(accepted, cli, save):
+    save("docs/b.md", f"Take this literally. {OLD}")
+    assert "now has 2 idioms" in cli("check", "--update-baseline").err
+    save("docs/b.md", f"Take this. {OLD}")
+    assert [cli("check", "docs/b.md", *flags).status for flags in (["--no-baseline"], [])] == [1, 0]
+    save("docs/b.md", f"{OLD}\n\n{OLD}")
+    assert places(cli("check")) == ["docs/b.md:3"]
+
+
 def test_a_renamed_file_stays_old_and_a_copy_is_new(accepted, cli, save):
     save("docs/b.md", PAGE)
     assert places(cli("check")) == ["docs/b.md:3", "docs/b.md:5"]

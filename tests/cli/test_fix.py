@@ -131,6 +131,15 @@ def test_words_that_the_encoding_cannot_hold_are_asked_again(review, save):
     assert path.read_bytes() == "René restarted the server.".encode("cp1252")
 
 
+def test_a_heading_keeps_its_underline_and_a_msgid_is_not_offered(review, save):
+    title = "Why we fed the zebra, a purple yak"
+    page, strings = save("c.rst", f"{title}\n{'=' * len(title)}\n"), save("c.pot", f'msgid "{title}"\nmsgstr ""\n')
+    ran = review("e", "turned everything off and on", flags=[page, strings])
+    new = title.replace("fed the zebra", "turned everything off and on")
+    assert page.read_text() == f"{new}\n{'=' * len(new)}\n"
+    assert (ran.err.count("run this again"), ran.err.count("msgid")) == (1, 2)
+
+
 def test_a_file_that_changed_meanwhile_is_not_overwritten(review, docs, save):
     ran = review("y", lambda: save("docs/a.md", "Newer.") and "n", "n", "y", "q")
     assert (ran.status, docs()) == (2, ["Newer.", B.replace("fed the zebra", "restarted the server")])

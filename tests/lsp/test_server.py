@@ -31,6 +31,11 @@ async def test_positions_count_utf_16_and_the_protocols_line_ends(tab, end):
     [
         ("a.html", "plaintext", f"<pre>{BUCKET}</pre><p>{BEANS}", 1),
         ("a.srt", "srt", f"1\n00:00:01,000 --> 00:00:02,000\n{BEANS}\n", 1),
+        ("a.rst", "rst", f"{BEANS}::\n\n    {BUCKET}\n", 1),
+        ("untitled:Untitled-2", "restructuredtext", f"{BEANS}\n\n.. {BUCKET}\n", 1),
+        ("a.adoc", "asciidoc", f"{BEANS}\n\n// {BUCKET}\n", 1),
+        ("a.mdx", "mdx", f"{BEANS}\n\n{{/* {BUCKET} */}}\n", 1),
+        ("a.po", "po", f'msgid "{BEANS}"\nmsgstr "{BUCKET}"\n', 1),
         ("COMMIT_EDITMSG", "gitcommit", BEANS, 1),
         ("untitled:Untitled-1", "markdown", f"{BEANS}\n\n    {BUCKET}", 1),
         ("a.py", "python", BEANS, 0),

@@ -74,7 +74,7 @@ class Checker:
         for path in self._selection.documents:
             if file := self._baseline_of(path):
                 with self._reading(path, Report()):
-                    baselines[file].record(path, self._page(path).spots())
+                    baselines[file].record(path, self._page(path))
             else:
                 logger.warning("%s is left out, as its settings name no baseline", path)
         written = []

@@ -47,8 +47,9 @@ class Review:
             for spot in page.spots():
                 if (settings, spot.name) in self._allowed:
                     continue
-                if _clashes(spot, fixes := page.fixes(spot), chosen):
-                    render.kept(spot.finding, "another rewrite changes the same markup (run this again)", str(path))
+                fixes = page.fixes(spot)
+                if reason := spot.passage.locked or _clash(spot, fixes, chosen):
+                    render.kept(spot.finding, reason, f"{path}:{spot.finding.line}:{spot.finding.column}")
                 elif fix := self._decide(path, settings, page, spot, fixes):
                     chosen.append(fix)
         except (EOFError, KeyboardInterrupt) as stop:
@@ -96,11 +97,12 @@ class Review:
         return True
 
 
-def _clashes(spot: Spot, fixes: list[Fix], chosen: list[Fix]) -> bool:
-    """Whether an earlier choice has taken in the spot, or what must change with it, such as a heading's underline."""
+def _clash(spot: Spot, fixes: list[Fix], chosen: list[Fix]) -> str | None:
+    """Says so if an earlier choice took in the spot, or what must change with it, such as a heading's underline."""
     wanted: list[Occurrence | Edit] = [spot.finding.idiom, *(edit for fix in fixes for edit in fix.edits)]
     start, end = min(it.start for it in wanted), max(it.end for it in wanted)
-    return any(edit.start < end and start < edit.end for fix in chosen for edit in fix.edits)
+    is_taken = any(edit.start < end and start < edit.end for fix in chosen for edit in fix.edits)
+    return "another rewrite changes the same markup (run this again)" if is_taken else None
 
 
 def _save(path: Path, file: Opened, revised: Rewrite) -> None:

@@ -1,7 +1,6 @@
 """`idiomsmith study`: a sheet, a glossary or a deck from documents."""
 
 import logging
-import sys
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,9 +11,7 @@ from idiomsmith.cli.extras import require
 from idiomsmith.cli.projects import STDIN, Projects
 from idiomsmith.errors import InputError
 from idiomsmith.files import replacing
-from idiomsmith.formats.registry import syntax_of
 from idiomsmith.study.kinds import KINDS
-from idiomsmith.text.decoding import read_file, read_stream
 from idiomsmith.verbs.options import FindOptions
 
 logger = logging.getLogger("idiomsmith")
@@ -61,8 +58,8 @@ def _study(
     lesson = Lesson(projects.editor(files[0].parent), title or named_after.stem)
     for path in files:
         name = "standard input" if path == STDIN else path.name
-        file = read_stream(sys.stdin.buffer, name, encoding) if path == STDIN else read_file(path, encoding)
-        lesson.add(name, file.text, **{"syntax": syntax_of(path)} | options)
+        file = projects.open(path, options.get("syntax"), encoding)
+        lesson.add(name, file.text, **options | {"syntax": file.syntax})
     content = KINDS[suffix].write(lesson, seed)
     with replacing(output) as draft:
         draft.write(content)

@@ -1,6 +1,7 @@
 """A baseline: the findings that a project has accepted for now, so that only new ones are reported.
 
 A use is known by its file, its idiom, and the words on each side of it in its sentence. Lines play no part.
+The detector reads beyond the sentence, so an edit nearby can tip its verdict. The matches that it passed are kept too.
 """
 
 import hashlib
@@ -9,19 +10,21 @@ import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from idiomsmith.errors import InputError
 from idiomsmith.files import replacing
 from idiomsmith.lexicon.lexicon import Lexicon
-from idiomsmith.linting.page import Spot
+from idiomsmith.linting.page import Page, Spot
 from idiomsmith.text.decoding import read_file
 
 FORMAT = 1
 _WORDS_A_SIDE, _REACH = 3, 200  # words that count, and the characters among which they are sought
 _SENTENCE_END = re.compile(r"[.!?…][\"'”’)\]]*(?:\s|\Z)")
 _MARKS = re.compile(r"[0-9a-f]{4}-[0-9a-f]{4}(?: [0-9a-f]{4}-[0-9a-f]{4})*")
+_PASSED = "(passed)"  # in the place of a headword, which has no brackets
 _CONFLICT = re.compile(r"^<{7} ", re.MULTILINE)
 
 Use = tuple[str, str, str]  # an idiom, and digests of the words before and after it
@@ -29,22 +32,36 @@ Use = tuple[str, str, str]  # an idiom, and digests of the words before and afte
 
 def use_of(spot: Spot) -> Use:
     """What stays the same when a spot is moved, wrapped again or emphasised."""
-    text = spot.passage.text
-    before = _SENTENCE_END.split(text[max(0, spot.start - _REACH) : spot.start])[-1]
-    after = _SENTENCE_END.split(text[spot.end : spot.end + _REACH])[0]
+    return _use(spot.name, spot.passage.text, spot.start, spot.end)
+
+
+def _use(idiom: str, text: str, start: int, end: int) -> Use:
+    before = _SENTENCE_END.split(text[max(0, start - _REACH) : start])[-1]
+    after = _SENTENCE_END.split(text[end : end + _REACH])[0]
     sides = _words(before)[-_WORDS_A_SIDE:], _words(after)[:_WORDS_A_SIDE]
-    left, right = (hashlib.sha256(" ".join(side).encode()).hexdigest()[:4] for side in sides)
-    return spot.name, left, right
+    return idiom, _digest(sides[0], 4), _digest(sides[1], 4)
+
+
+def _digest(words: Iterable[str], size: int = 6) -> str:
+    return hashlib.sha256(" ".join(words).encode()).hexdigest()[:size]
 
 
 def _words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", text.casefold())
 
 
+@dataclass
+class _Record:
+    """What a baseline knows of one document."""
+
+    uses: list[Use] = field(default_factory=list)
+    passed: list[str] = field(default_factory=list)  # a digest of each match that was no finding
+
+
 class Baseline:
     """The file at `path`. It names each document from its own folder, so it holds wherever a command is run."""
 
-    def __init__(self, path: Path, files: dict[str, list[Use]] | None = None) -> None:
+    def __init__(self, path: Path, files: dict[str, _Record] | None = None) -> None:
         self.path, self._files = path, files or {}
         self._folder = path.parent.resolve()
 
@@ -65,19 +82,19 @@ class Baseline:
 
     def new(self, document: Path, spots: Sequence[Spot], lexicon: Lexicon) -> list[Spot]:
         """The spots that it lacks. Each recorded use stands for one spot, the words on one side of which may differ."""
-        name = self._name(document)
         unmatched = {spot: use_of(spot) for spot in spots}
-        stock = _current(self._files.get(name, ()), lexicon)
-        _pair_off(unmatched, stock, lambda use: use)
+        record = self._files.get(self._name(document), _Record())
+        stock = _take_unchanged(unmatched, record, lexicon)
         _pair_off(unmatched, stock, lambda use: (use[0], use[1]))
         _pair_off(unmatched, stock, lambda use: (use[0], use[2]))
         if unmatched:
-            _pair_off(unmatched, _current(self._of_vanished_files, lexicon), lambda use: use)  # a file was renamed
+            _take_unchanged(unmatched, self._of_vanished_files, lexicon)  # a file was renamed
         return list(unmatched)
 
-    def record(self, document: Path, spots: Iterable[Spot]) -> None:
-        """Accept these spots, and no others, for a document."""
-        self._files[self._name(document)] = [use_of(spot) for spot in spots]
+    def record(self, document: Path, page: Page) -> None:
+        """Accept a document as it is."""
+        uses = [use_of(spot) for spot in page.spots()]
+        self._files[self._name(document)] = _Record(uses, [_digest(_use(*it)) for it in page.near_misses()])
 
     def prune(self, folder: Path) -> None:
         """Forget the documents under a folder that no longer exist."""
@@ -87,14 +104,10 @@ class Baseline:
 
     def write(self) -> int:
         """Store it, with one sorted line for each idiom of a file, which merges well. Returns the count of uses."""
-        files: dict[str, dict[str, str]] = {}
-        for name, uses in sorted(self._files.items()):
-            for idiom, left, right in sorted(uses):
-                marks = files.setdefault(name, {})
-                marks[idiom] = f"{marks.get(idiom, '')} {left}-{right}".lstrip()
+        files = {name: lines for name in sorted(self._files) if (lines := _lines(self._files[name]))}
         with replacing(self.path) as file:
             file.write(json.dumps({"format": FORMAT, "files": files}, indent=2).encode() + b"\n")
-        return sum(map(len, self._files.values()))
+        return sum(len(record.uses) for record in self._files.values())
 
     def _name(self, document: Path) -> str:
         return Path(os.path.relpath(document.resolve(), self._folder)).as_posix()
@@ -103,29 +116,48 @@ class Baseline:
         return [name for name in self._files if not os.path.exists(self._folder / name)]  # noqa: PTH110 (never raises)
 
     @cached_property
-    def _of_vanished_files(self) -> list[Use]:
-        return [use for name in self._vanished() for use in self._files[name]]
+    def _of_vanished_files(self) -> _Record:
+        records = [self._files[name] for name in self._vanished()]
+        return _Record([use for it in records for use in it.uses], [mark for it in records for mark in it.passed])
 
 
-def _parse(stored: object, path: Path) -> dict[str, list[Use]]:
+def _lines(record: _Record) -> dict[str, str]:
+    marks = defaultdict(list)
+    for idiom, left, right in sorted(record.uses):
+        marks[idiom].append(f"{left}-{right}")
+    return {name: " ".join(each) for name, each in (marks | {_PASSED: sorted(record.passed)}).items() if each}
+
+
+def _parse(stored: object, path: Path) -> dict[str, _Record]:
     if not (isinstance(stored, dict) and type(version := stored.get("format")) is int):
         raise ValueError("it states no format")
     if version > FORMAT:
         raise InputError(f"{path} has format {version}, and this version reads up to {FORMAT}; upgrade idiomsmith")
     if not (isinstance(files := stored.get("files"), dict) and all(isinstance(it, dict) for it in files.values())):
         raise ValueError("it lists no files")
-    parsed: dict[str, list[Use]] = defaultdict(list)
-    for name, idioms in files.items():
-        for idiom, marks in idioms.items():
-            if not (isinstance(marks, str) and _MARKS.fullmatch(marks)):
+    records = {name: _Record() for name in files}
+    for name, lines in files.items():
+        for idiom, marks in lines.items():
+            if not (isinstance(marks, str) and (idiom == _PASSED or _MARKS.fullmatch(marks))):
                 raise ValueError(f"its line for {idiom!r} in {name} is damaged")
-            parsed[name] += [(idiom, mark[:4], mark[5:]) for mark in marks.split()]
-    return dict(parsed)
+            if idiom == _PASSED:
+                records[name].passed = marks.split()
+            else:
+                records[name].uses += [(idiom, mark[:4], mark[5:]) for mark in marks.split()]
+    return records
 
 
-def _current(uses: Iterable[Use], lexicon: Lexicon) -> Counter[Use]:
-    """Under today's headwords, as a later lexicon may have merged or renamed an entry."""
-    return Counter(((it.headword if (it := lexicon.get(idiom)) else idiom), left, right) for idiom, left, right in uses)
+def _take_unchanged(unmatched: dict[Spot, Use], record: _Record, lexicon: Lexicon) -> Counter[Use]:
+    """Take out the spots that a record has as they are. Returns its uses that are left over."""
+    headwords = {idiom: entry.headword for idiom, *_ in record.uses if (entry := lexicon.get(idiom))}  # some merge
+    stock = Counter((headwords.get(idiom, idiom), left, right) for idiom, left, right in record.uses)
+    _pair_off(unmatched, stock, lambda use: use)
+    passed = Counter(record.passed)
+    for spot, use in list(unmatched.items()):
+        if passed[mark := _digest(use)] > 0:
+            passed[mark] -= 1
+            del unmatched[spot]
+    return stock
 
 
 def _pair_off(unmatched: dict[Spot, Use], stock: Counter[Use], likeness: Callable[[Use], object]) -> None:

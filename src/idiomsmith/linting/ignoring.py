@@ -20,7 +20,6 @@ _IN_THE_LINE = {
 }
 _ON_THE_LINE_ABOVE = {
     "asciidoc": "// idiomsmith: ignore-next-line",
-    "po": "# idiomsmith: ignore-next-line",
     "xliff": "<!-- idiomsmith: ignore-next-line -->",
 }
 _BLANK_LINE = re.compile(r"(?>\r\n?|\n)[ \t]*+(?>\r\n?|\n)")
@@ -54,6 +53,8 @@ def _candidates(document: Document, spot: Spot) -> Iterator[Silence]:
     gap, indent = ending * 2, source[first : spot.passage.pieces[0].start]
     if syntax == "subtitles" and source.lstrip().startswith("WEBVTT"):
         yield Silence([_insertion(first, f"NOTE idiomsmith: ignore-next-line{gap}")], "cue")
+    if syntax == "po":
+        yield Silence([_insertion(first, f"# idiomsmith: ignore{ending}")], "string")
     if syntax == "rst" and not indent.strip():  # a comment is a block there, and would split a list or a table
         off, on = f"{indent}.. idiomsmith: off{gap}", f"{gap}{indent}.. idiomsmith: on"
         yield Silence([_insertion(first, off), _insertion(last, on)], "paragraph")
@@ -68,11 +69,14 @@ def _works(document: Document, spot: Spot, edits: list[Edit]) -> bool:
     start = idiom.start + sum(len(edit.new) for edit in edits if edit.start <= idiom.start)
     try:
         changed = Document(apply(document.source, edits), document.syntax)
-        reads_alike = document.syntax == "text" or _words(changed) == _words(document)
+        words = _words(changed)
     except InputError:
         return False
-    return reads_alike and changed.is_silenced(start, start + 1)
+    if changed.is_silenced(start, start + 1) and (document.syntax == "text" or words == _words(document)):
+        return True
+    return spot.passage.key is not None and words == _words(document, spot.passage.key)  # its reader now skips it
 
 
-def _words(document: Document) -> list[str]:
-    return [word for passage in document.passages() for word in passage.text.split()]
+def _words(document: Document, without: str | None = None) -> list[str]:
+    passages = (it for it in document.passages() if without is None or it.key != without)
+    return [word for passage in passages for word in passage.text.split()]

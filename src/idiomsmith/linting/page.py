@@ -12,7 +12,7 @@ from idiomsmith.formats.passage import Passage
 from idiomsmith.models.bundle import Bundle
 from idiomsmith.results import Edit, Finding, Occurrence, Rewrite
 from idiomsmith.text.edits import rewrite
-from idiomsmith.verbs.find import find
+from idiomsmith.verbs.find import find, may_be_within
 from idiomsmith.verbs.options import FindOptions, SimplifyOptions
 from idiomsmith.verbs.resources import Resources
 from idiomsmith.verbs.simplify import simplify
@@ -71,9 +71,18 @@ class Page:
             for idiom, finding in pipeline.reported(self.document, passage, self.judged[text], self._scope):
                 yield Spot(finding, passage, idiom.start, idiom.end)
 
+    def near_misses(self) -> Iterator[tuple[str, str, int, int]]:
+        """After `spots`, the matches that were judged to be no findings: each headword, passage's text, and span."""
+        matcher, level = self.editor.smith.lexicon.matcher, self._options["level"]
+        for passage in self.document.passages():
+            found = {idiom.start for idiom in self.judged[passage.text]}
+            for match in matcher.find(passage.text):
+                if match.start not in found and may_be_within(level, match):
+                    yield match.entry.headword, passage.text, match.start, match.end
+
     def fixes(self, spot: Spot, models: Bundle | None = None) -> list[Fix]:
         """The rewrites that are good enough and keep the markup, best first. `models` stand in for the editor's."""
-        edit = self._proposal(spot, models)
+        edit = None if spot.passage.locked else self._proposal(spot, models)
         offers = [edit.new, *(other.new for other in edit.alternatives)] if edit else []
         return [fix for words in offers if (fix := self.fix(spot, words))]
 
