@@ -103,6 +103,14 @@ def test_in_a_folder_json_is_read_only_if_included(cli, save):
     assert json.loads(cli("check", "--json").out)["key"] == "menu.hint"
 
 
+def test_fix_rewrites_the_cases_of_a_plural_and_leaves_a_catalogue(cli, save):
+    message = f"{{n, plural, one {{{OLD}}} other {{{OLD}}}}} {OLD}"
+    strings, catalogue = save("en.json", json.dumps([message])), save("a.po", PO)
+    assert cli("fix", strings, catalogue, "--write").status == 0
+    assert json.loads(strings.read_text()) == [message.replace(OLD, "He revealed the secret.")]
+    assert catalogue.read_bytes() == PO.encode()
+
+
 def test_simplify_rewrites_json_strings_and_refuses_json_lines(cli, save):
     path = save("en.json", json.dumps({OLD: OLD}))
     assert cli("simplify", "--file", path, "--write").status == 0

@@ -82,3 +82,4 @@ def _deliver(opened: Opened, rewrite: Rewrite, target: Path | None, diff: bool) 
         to_stdout(rewrite.output)
     else:  # in the file's own encoding, which the file itself declares
         sys.stdout.buffer.write(opened.rewritten(rewrite.edits))
+        sys.stdout.buffer.flush()

@@ -7,8 +7,9 @@ like a header, and nothing above it may look like one too.
 import logging
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
-from typing import NamedTuple
 
 from idiomsmith.errors import InputError
 from idiomsmith.tables import cells, records
@@ -22,7 +23,8 @@ _PREAMBLE = re.compile(r"sep=|#+ |```")  # Excel's hint, a comment, a code fence
 _NUMBER = re.compile(r"\s*+[-+]?\d[\d.,:/-]*+\s*+")
 
 
-class Header(NamedTuple):
+@dataclass(frozen=True)
+class Header:
     """A line as read with one delimiter."""
 
     above: int  # the number of lines before it
@@ -30,15 +32,15 @@ class Header(NamedTuple):
     cells: list[str]  # as written; none if its quotes do not pair up
     lines: int = 1
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
         return [cells.value(cell) for cell in self.cells]
 
-    @property
+    @cached_property
     def width(self) -> int:
         return filled(self.cells)
 
-    @property
+    @cached_property
     def is_spaced(self) -> bool:
         """Whether a space follows a delimiter, as it does in a sentence."""
         return self.delimiter in ",;" and any(cell.startswith(" ") and cell.strip() for cell in self.cells[1:])
@@ -117,7 +119,7 @@ class Search:
         """The lines above that could be the header over this one, with its delimiter or another."""
         readings = [it for it in self._readings(row.above) if it is row or (it.width > 1 and not it.is_spaced)]
         rivals = {title.above: title for it in readings for title in self._titles(it) if _could_head(title, it)}
-        return sorted(rivals.values())
+        return [rivals[above] for above in sorted(rivals)]
 
     def _is_set_off(self, row: Header, title: Header) -> bool:
         """Whether a blank line stands between them, in a table that is not double-spaced."""

@@ -62,7 +62,8 @@ def units(source: str) -> Iterator[Unit]:
 
 
 def _entries(source: str) -> Iterator[_Entry]:
-    entry, keyword, strings = _Entry([]), "", None
+    entry, keyword = _Entry([]), ""
+    strings: list[Token] | None = None  # those of the last keyword; None where none may follow
     comments: list[Token] = []
     for token in _TOKEN.finditer(source):
         if token["string"] and strings is not None and not comments:
