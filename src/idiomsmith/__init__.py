@@ -7,7 +7,7 @@ TYPE_CHECKING = False  # even `typing` is slow enough to import that a Ctrl-C co
 if TYPE_CHECKING:
     from idiomsmith.api import Idiomsmith
     from idiomsmith.errors import IdiomsmithError, InputError, LexiconError, ModelError
-    from idiomsmith.results import Alternative, Edit, Findings, Occurrence, Rewrite, Suggestion
+    from idiomsmith.results import Alternative, Edit, Findings, Occurrence, Rewrite, Suggestion, Unanswered
     from idiomsmith.shortcuts import explain, fill, find, idiomize, metaphor, simplify
 
 __all__ = [
@@ -22,6 +22,7 @@ __all__ = [
     "Occurrence",
     "Rewrite",
     "Suggestion",
+    "Unanswered",
     "explain",
     "fill",
     "find",

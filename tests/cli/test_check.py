@@ -28,7 +28,7 @@ def test_findings_and_status(cli, save):
     no_generator = Networks(stubs.Detector(), stubs.Retriever(), object())
     ran = cli("check", save("a.md", f"# A\n\n{BEANS}"), networks=no_generator)
     assert ran.status == 1
-    assert re.fullmatch(r'a\.md:3:4: spill the beans: .+; try "reveal the secret"\n', ran.out)
+    assert re.fullmatch(r'a\.md:3:4: spill the beans: .+; try "revealed the secret"\n', ran.out)
     clean = cli("check", save("b.md", "A zebra."))
     assert (clean.status, clean.out) == (0, "")
     assert clean.err == "Found 0 idioms. Checked 1 file (1 .md); skipped 0 files.\n"

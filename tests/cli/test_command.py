@@ -28,7 +28,7 @@ BEANS = "He spilled the beans."
         (["frobnicate"], "--help"),
         (["find", "a", "--level", "some"], "--level"),
         (["simplify", "a", "--top", "0"], "top is 0"),
-        (["simplify", "--file", "a.md", "--lines", "--min-score", "2"], "minimum score"),
+        (["simplify", "--file", "a.md", "--lines", "--min-score", "2"], "min_score is 2"),
         (["simplify", "a", "--file", "a.md"], "give one"),
         (["simplify", "a", "--write"], "--file"),
         (["simplify", "--file", "a.md", "--write", "--diff"], "give one"),
@@ -42,7 +42,7 @@ BEANS = "He spilled the beans."
         (["find", "a", "--output", "b"], "--lines"),
         (["check", "absent"], "does not exist"),
         (["check", "a.md", "--json", "--format", "github"], "give one"),
-        (["check", "a.md", "--min-score", "2"], "minimum score"),
+        (["check", "a.md", "--min-score", "2"], "min_score is 2"),
         (["check", "a.md", "--lexicon", "absent.toml"], "absent.toml"),
     ],
 )
@@ -111,3 +111,9 @@ def test_help_loads_no_model_library():
     ran = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
     assert all(command in ran.stdout for command in ("simplify", "check", "serve", "train"))
     assert {"numpy", "onnxruntime", "torch", "fastapi"}.isdisjoint(ran.stderr.split())
+
+
+def test_a_mark_with_no_offer_is_reported(stub_cli):
+    ran = stub_cli("fill", "--min-score", 1, "--json", "I was ___.")
+    assert json.loads(ran.out)["unanswered"] == [{"start": 6, "end": 9, "words": ""}]
+    assert "nothing fits the blank at character 7" in ran.err

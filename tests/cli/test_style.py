@@ -60,7 +60,7 @@ def test_a_kind_is_allowed(under):
 
 def test_a_teams_wording_is_inflected_and_counts_at_any_level(under):
     settings = '[wording]\n"feed the zebra" = ["To cycle the power", "switch it off"]\n"zonk along" = "proceed"'
-    assert 'try "cycle the power"' in under(settings, "check").out
+    assert 'try "cycled the power"' in under(settings, "check").out
     assert under(settings, "simplify", "--file").out == "She cycled the power. We proceed."
 
 

@@ -1,10 +1,13 @@
 """The built-in entries are held to more than the schema asks of a user's."""
 
 import json
+from dataclasses import replace
 
+from idiomsmith.lab.corpora import examples
 from idiomsmith.lexicon.entries import twins
 from idiomsmith.lexicon.lexicon import DATA
 from idiomsmith.lexicon.schema import read_entries
+from idiomsmith.lexicon.substitution import substitution
 from idiomsmith.models.manifest import SHIPPED
 from idiomsmith.models.prototypes import SIDES, Prototypes
 
@@ -38,3 +41,15 @@ def test_the_shipped_models_know_no_sense_or_idiom_that_the_lexicon_lacks(lexico
     assert known - {name for entry in lexicon.entries for sense in entry.senses for name in sense.ids} == set()
     guided = json.loads((SHIPPED / "generator.json").read_bytes())["guides"]["fill"]["answers"]
     assert {*notes["usage"], *guided} - {name for entry in lexicon.entries for name in entry.names} == set()
+
+
+def test_every_substitute_can_be_fitted_into_an_example_of_its_sense(lexicon):
+    def unfitted(entry, sense):
+        left = set(range(len(sense.substitutes)))
+        plain = replace(sense, with_preposition={})
+        for example in sense.examples:
+            if left and (match := examples.locate(twins(example)[0], entry)):
+                left -= set(substitution(match, plain).phrases.values())
+        return [(entry.headword, sense.substitutes[at]) for at in left]
+
+    assert [it for entry in lexicon.entries for sense in entry.senses for it in unfitted(entry, sense)] == []

@@ -72,6 +72,13 @@ def kept(finding: Finding, reason: str, place: str = "") -> None:
     )
 
 
+def unanswered(result: Rewrite, place: str = "") -> None:
+    """Warn of each mark that got no offer."""
+    for mark in result.unanswered:
+        what = f'"{_one_line(mark.words)}"' if mark.words else f"the blank at character {mark.start + 1}"
+        logger.warning("%snothing fits %s well enough; --always takes the best there is", place and f"{place}: ", what)
+
+
 def _highlighted(result: Rewrite) -> list[tuple[str, str]]:
     pieces, at = [], 0
     for edit in result.edits:
@@ -89,7 +96,7 @@ def _list_edits(result: Rewrite) -> None:
             show((f"    {edit.idiom}: {edit.definition}", "dim"))
         if others:
             show(("    or: ", "dim"), others)
-    if not edits and not result.kept:
+    if not (edits or result.kept or result.unanswered):
         logger.info("Nothing to change. --always makes the best edit there is.")
 
 

@@ -74,5 +74,6 @@ def _show(job: Job, result: Findings | Rewrite) -> None:
 
 
 def _warn(job: Job, revision: Revision, placed: bool) -> None:
+    render.unanswered(revision.rewrite)
     for finding, reason in revision.left:
         render.kept(finding, reason, f"{job.file or '-'}:{finding.line}:{finding.column}" if placed else "")

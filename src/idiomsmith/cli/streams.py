@@ -67,6 +67,7 @@ def _report(line: Line, outcome: Outcome) -> Findings | Rewrite | None:
     if isinstance(outcome, Revision):
         for finding, reason in outcome.left:
             render.kept(finding, reason, f"line {line.number}")
+        render.unanswered(outcome.rewrite, f"line {line.number}")
         return outcome.rewrite
     return outcome
 

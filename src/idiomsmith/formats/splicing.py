@@ -11,7 +11,7 @@ from itertools import pairwise
 
 from idiomsmith.formats.passage import STAND_IN, Kind, Passage, Piece, Splice
 from idiomsmith.results import Edit
-from idiomsmith.text.grammar import ARTICLES
+from idiomsmith.text.grammar import ARTICLES, FUNCTION_WORDS
 
 Gap = tuple[int, list[Piece]]  # how many old words precede it, and its markup
 _BREAK = re.compile(r"[\r\n\v\f\x1c-\x1e\x85\u2028\u2029]+")
@@ -137,6 +137,10 @@ def _spread(source: str, pieces: list[Piece], new: str) -> str | None:
     parts, done = [], 0
     for number, (after, markup) in enumerate(gaps):
         at = min(max(_counterpart(old, after, words), done + 1), len(words) - len(gaps) + number)
+        is_emphasised = number and gaps[number - 1][1][-1].kind is Kind.OPEN and markup[0].kind is Kind.CLOSE
+        is_new = is_emphasised and words[done:at] != old[gaps[number - 1][0] : after]
+        if is_new and FUNCTION_WORDS.issuperset(words[done:at]):  # `cost **a** lot`
+            return None
         parts += [" ".join(words[done:at]), _between_words(source, markup)]
         done = at
     return "".join([*parts, " ".join(words[done:])])

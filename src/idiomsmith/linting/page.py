@@ -39,7 +39,7 @@ class Spot:
         """The finding in one line."""
         idiom, key = self.finding.idiom, " ".join((self.finding.key or "").split())
         label = f"[{key if len(key) <= _SHOWN_OF_A_KEY else key[: _SHOWN_OF_A_KEY - 1] + '…'}] " if key else ""
-        advice = "".join(f'; try "{words}"' for words in idiom.substitutes[:1])
+        advice = "".join(f'; try "{words}"' for words in idiom.fitted[:1])
         return f"{label}{self.name}: {idiom.definition}{advice}"
 
 
