@@ -12,6 +12,8 @@ import io
 import logging
 import time
 import traceback
+from collections import Counter
+from contextlib import suppress
 from itertools import pairwise
 from random import Random
 
@@ -99,7 +101,7 @@ def try_word(editor: Editor, _: str, choose: Random) -> None:
 
 
 def main() -> None:
-    """Fuzz each format in turn."""
+    """Fuzz the formats by turns, until each has had its time or Ctrl-C is pressed."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("syntaxes", nargs="*", default=[*planted.BLOCKS, "docx"])
     parser.add_argument("--seconds", type=float, default=600)
@@ -109,20 +111,21 @@ def main() -> None:
     editor = Editor(smith=Idiomsmith(networks=stubs.NETWORKS))
     editor.simplify(planted.P)
     gc.freeze()  # or collections would show as cost
-    for syntax in arguments.syntaxes:
-        choose, stop = Random(arguments.seed), time.process_time() + arguments.seconds
-        faults, tried = set(), 0
-        while time.process_time() < stop:
-            tried += 1
+    choose, faults = Random(arguments.seed), set()
+    spent, tried = dict.fromkeys(arguments.syntaxes, 0.0), Counter()
+    with suppress(KeyboardInterrupt):
+        while spent[syntax := min(spent, key=spent.get)] < arguments.seconds:
+            start = time.process_time()
             try:
-                (try_word if syntax == "docx" else try_text)(editor, syntax, choose)
-            except InputError:
-                continue
+                with suppress(InputError):
+                    (try_word if syntax == "docx" else try_text)(editor, syntax, choose)
             except Exception as error:
-                if (place := str(traceback.extract_tb(error.__traceback__)[-1])) not in faults:
+                if (place := f"{syntax}: {traceback.extract_tb(error.__traceback__)[-1]}") not in faults:
                     faults.add(place)
-                    print(f"{syntax}: {place}: {error!r}", flush=True)
-        print(f"{syntax}: {tried:,} documents in {arguments.seconds:g} s, {len(faults)} kinds of fault", flush=True)
+                    print(f"{place}: {error!r}", flush=True)
+            spent[syntax] += time.process_time() - start
+            tried[syntax] += 1
+    print(*(f"{it}: {tried[it]:,} documents in {spent[it]:.0f} s" for it in spent), sep="\n")
 
 
 if __name__ == "__main__":
