@@ -11,7 +11,7 @@ BLOCK = re.compile(r"(?:Save this as `(?P<name>[^`]+)`:\n\n)?```(?P<language>\w+
 COMMAND = re.compile(r"^\$ (.+)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 
 
-@pytest.mark.parametrize("guide", ["editors.md", "corpora.md", "translators.md"])
+@pytest.mark.parametrize("guide", ["editors.md", "formats.md", "corpora.md", "translators.md"])
 def test_guide(guide, cli, save, environment):
     text = (Path(__file__).parents[2] / "docs" / guide).read_text(encoding="utf-8")
     commands = 0

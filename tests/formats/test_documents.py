@@ -65,6 +65,7 @@ def test_prose_is_read(editor, syntax, around):
         ("markdown", "{%- comment -%}\n\n@\n\n{%- endcomment -%}"),
         ("markdown", ":::{code-block} c\n@\n:::"),
         ("markdown", "\\[\nx\n\n@\n\\]"),
+        ("markdown", "$$\nx`\n\n@\n$$"),
         ("markdown", "Type {% or `%} @`"),
         ("markdown", '{% include a.html text="<b>b</b> @" %}'),
         ("text", "Type {% or `%} @`"),

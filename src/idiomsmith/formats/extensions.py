@@ -20,7 +20,8 @@ _CONTAINER = re.compile(
 )
 _IMPORT = re.compile(IMPORT, re.VERBOSE)
 _FORMULA = re.compile(
-    r"""\$\$ (?>(?!\$\$)[^`])*+ \$\$ [ \t]*+ (?:\([\w:.-]++\)|\{\#[^{}]*+\})? [ \t]*+ (?=\n|\Z)
+    r"""\$\$ (?: [ \t]*+\n (?>(?!\$\$|```)[\s\S])*+ | (?>(?!\$\$)[^`])*+ )  # amid a line, it must hide no backtick
+        \$\$ [ \t]*+ (?:\([\w:.-]++\)|\{\#[^{}]*+\})? [ \t]*+ (?=\n|\Z)
       | \\\[ [ \t]*+ \n (?>(?!\\[\[\]])[^`])*+ \\\]""",
     re.VERBOSE,
 )

@@ -122,11 +122,16 @@ def simple_cells(table: Sequence[Line]) -> Iterator[Cell]:
     for start, stop in pairwise(starts):
         if not _RULE.match(rows[start].text):
             columns = _columns(rows[stop]) if _RULE.match(rows[stop].text) else usual
+            reaching = rows[start:stop]
             for first, end in columns:
-                if reaching := [row for row in rows[start:stop] if len(row.text) > first or not row.text]:
-                    yield _cell(reaching, first, None if end == columns[-1][1] else end)
-                else:
+                if not (reaching := _reaching(reaching, first)):
                     break
+                yield _cell(reaching, first, None if end == columns[-1][1] else end)
+
+
+def _reaching(rows: list[_Row], column: int) -> list[_Row]:
+    """The rows that have words in a column or beyond, each with one row after it that parts paragraphs."""
+    return [row for at, row in enumerate(rows) if len(row.text) > column or (at and len(rows[at - 1].text) > column)]
 
 
 def _columns(rule: _Row) -> list[Span]:
