@@ -1,11 +1,18 @@
-"""Many clients against `idiomsmith serve` with the shipped models: are the answers their own, and is memory level?"""
+"""Many clients against `idiomsmith serve` with the shipped models: are the answers their own, and is memory level?
+
+With --against, the same requests then go to the server of another git revision, and the two rates are compared.
+"""
 
 import argparse
+import io
+import os
 import random
 import re
 import statistics
 import subprocess
 import sys
+import tarfile
+import tempfile
 import threading
 import time
 from collections import Counter
@@ -13,6 +20,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import count, cycle
+from pathlib import Path
 from typing import Any
 
 import httpx
@@ -21,14 +29,17 @@ from idiomsmith.api import VERBS
 from idiomsmith.lexicon.entries import twins
 from idiomsmith.lexicon.lexicon import Lexicon
 
+ROOT = Path(__file__).parents[1]
+WARM_UP_SECONDS = 3
 Case = tuple[str, str, dict[str, Any]]  # a verb, a text, and the idle server's answer
 
 
 @contextmanager
-def server() -> Iterator[tuple[str, int]]:
+def server(source: Path = ROOT / "src") -> Iterator[tuple[str, int]]:
     """The address and process id of a server on a free loopback port."""
+    environment = os.environ | {"PYTHONPATH": str(source)}
     command = [sys.executable, "-m", "idiomsmith", "serve", "--port", "0", "--no-browser"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment) as process:
         log = process.stderr or ()
         try:
             for line in log:
@@ -82,37 +93,61 @@ def run_client(http: httpx.Client, client: int, cases: list[Case], deadline: flo
     return outcomes
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--clients", type=int, default=32)
-    parser.add_argument("--seconds", type=float, default=60)
-    parser.add_argument("--sentences", type=int, default=96, help="how many different sentences to send")
-    flags = parser.parse_args()
+@contextmanager
+def source_of(revision: str) -> Iterator[Path]:
+    """A copy of the package as it was at a revision."""
+    archive = subprocess.check_output(["git", "-C", ROOT, "archive", revision, "src"])
+    with tempfile.TemporaryDirectory() as folder, tarfile.open(fileobj=io.BytesIO(archive)) as files:
+        files.extractall(folder, filter="data")
+        yield Path(folder, "src")
+
+
+def measure(source: Path, asked: list[tuple[str, str]], clients: int, seconds: float) -> tuple[float, bool]:
+    """Right answers a second, and whether every request got its own answer or was told to wait."""
     unlimited = httpx.Limits(max_connections=None)
     with (
-        server() as (url, pid),
+        server(source) as (url, pid),
         httpx.Client(base_url=url, trust_env=False, timeout=300, limits=unlimited) as http,
-        ThreadPoolExecutor(flags.clients) as pool,
+        ThreadPoolExecutor(clients) as pool,
     ):
         cases = [
             (verb, text, http.post(f"/v1/{verb}", json={"text": tagged(text, 0, 0)}).raise_for_status().json())
-            for verb, text in questions(flags.sentences)
+            for verb, text in asked
         ]
+        warm = time.monotonic() + WARM_UP_SECONDS  # the first load opens the graphs for one core each
+        list(pool.map(lambda at: run_client(http, at + 1, cases, warm), range(clients)))
         print("seconds  resident MB  waiting  health ms")
         start = time.monotonic()
-        clients = [pool.submit(run_client, http, at + 1, cases, start + flags.seconds) for at in range(flags.clients)]
+        running = [pool.submit(run_client, http, at + 1, cases, start + seconds) for at in range(clients)]
         for step in range(13):
-            time.sleep(max(0, start + flags.seconds * step / 12 - time.monotonic()))
+            time.sleep(max(0, start + seconds * step / 12 - time.monotonic()))
             health = http.get("/health")
             waiting, delay = health.json()["waiting"], 1000 * health.elapsed.total_seconds()
             print(f"{time.monotonic() - start:7.1f}  {megabytes(pid):11.1f}  {waiting:7}  {delay:9.0f}", flush=True)
-        outcomes = [outcome for client in clients for outcome in client.result()]
+        outcomes = [outcome for client in running for outcome in client.result()]
         elapsed = time.monotonic() - start
-    statuses, seconds = Counter(status for status, _ in outcomes), sorted(seconds for _, seconds in outcomes)
-    print(f"{flags.clients} clients, {len(outcomes)} requests, {len(outcomes) / elapsed:.1f} a second")
-    print(f"latency: median {statistics.median(seconds):.2f} s, slowest {seconds[-1]:.2f} s")
+    statuses, waits = Counter(status for status, _ in outcomes), sorted(wait for _, wait in outcomes)
+    print(f"{clients} clients, {len(outcomes)} requests, {statuses['200'] / elapsed:.1f} answers a second")
+    print(f"latency: median {statistics.median(waits):.2f} s, slowest {waits[-1]:.2f} s")
     print("outcomes:", dict(statuses))
-    return int(bool(statuses.keys() - {"200", "503"}))
+    return statuses["200"] / elapsed, statuses.keys() <= {"200", "503"}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--clients", type=int, default=32)
+    parser.add_argument("--seconds", type=float, default=30)
+    parser.add_argument("--sentences", type=int, default=96, help="how many different sentences to send")
+    parser.add_argument("--against", metavar="REVISION", help="a git revision to measure too, with its own models")
+    flags = parser.parse_args()
+    asked = list(questions(flags.sentences))
+    rate, is_sound = measure(ROOT / "src", asked, flags.clients, flags.seconds)
+    if flags.against:
+        print(f"\n{flags.against}:")
+        with source_of(flags.against) as source:
+            other, _ = measure(source, asked, flags.clients, flags.seconds)
+        print(f"\n{rate:.1f} answers a second, {rate / other:.2f} times the {other:.1f} of {flags.against}")
+    return 0 if is_sound else 1
 
 
 if __name__ == "__main__":

@@ -26,6 +26,7 @@ def main() -> None:
         page.goto(url)
         page.click("#example")
         page.wait_for_selector("#review")
+        page.wait_for_selector("#progress", state="hidden")
         for _ in range(flags.accept):
             page.keyboard.press("a")
         page.mouse.move(0, 0)

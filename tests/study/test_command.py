@@ -7,6 +7,7 @@ from html.parser import HTMLParser
 from pathlib import Path
 
 import pytest
+import word
 from anki.collection import Collection, ImportAnkiPackageRequest
 
 from idiomsmith.cli import extras
@@ -79,6 +80,12 @@ def test_the_glossary_of_several_files(study, story, tmp_path):
     assert "happy" in opaque[0]["meaning"] and opaque[0]["plain words"]
     assert {row["source"] for row in opaque} == {"move.md"}
     assert (every[-1]["source"], "café" in every[-1]["sentence"]) == ("more.txt", True)
+
+
+def test_a_word_document(study, tmp_path):
+    content = word.paragraph("We bit the ", word.run("bullet", "<w:b/>"), ".")
+    (tmp_path / "letter.docx").write_bytes(word.document(word.paragraph("Dear Sam"), content))
+    assert [row["sentence"] for row in rows(study("a.csv", tmp_path / "letter.docx"))] == ["We bit the bullet."]
 
 
 def test_anki_imports_the_deck_and_again_without_duplicates(study, story, anki):

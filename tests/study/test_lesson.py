@@ -33,6 +33,8 @@ def test_each_idiom_is_listed_once_with_its_first_sentence(lesson_of):
             "1\n00:00:01,000 --> 00:00:02,000\nWe bit the\n\n2\n00:00:02,000 --> 00:00:03,000\nbullet.\n",
             ["We [bit the bullet]."],
         ),
+        ("rst", "Run ``make`` and :func:`go`; we bit the bullet.", ["Run make and go; we [bit the bullet]."]),
+        ("json", '{"a": "We bit the \\"bullet\\", {name}."}', ['We [bit the "bullet"], {name}.']),
         ("text", "The night was long,\r\nwe bit the bullet.", ["The night was long,\nwe [bit the bullet]."]),
         ("text", "so " * 22 + "we bit\nthe bullet.\nThen", ["so " * 22 + "we [bit the bullet].\nThen"]),
         (

@@ -1,4 +1,4 @@
-"""The six verbs over a five-entry lexicon and stub networks, and a real server around them."""
+"""The six verbs over a small lexicon and stub networks, and a real server around them."""
 
 import threading
 import time
@@ -21,7 +21,8 @@ LEXICON = Lexicon(read_entries(Path(__file__).with_name("lexicon.toml"), own=Fal
 
 class Generator(stubs.Generator):
     def score(self, prompt, phrases):
-        return [-30.0 if "tension" in phrase or "first" in phrase else -1.0 for phrase in phrases]
+        unfit = "green door" in str(prompt)
+        return [-99.0 if unfit or "tension" in phrase or "first" in phrase else -1.0 for phrase in phrases]
 
     def choices(self, phrases):
         phrases = set(phrases)

@@ -1,28 +1,17 @@
 """The page in Chromium."""
 
+import shlex
+import time
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
+from web.steps import MEAL, copied, on_each_screen, press, result, submit
 
-MEAL = "It was a top-notch meal, but she threw in the towel."
-
-
-def submit(page, text, mode="Simplify"):
-    page.get_by_role("radio", name=mode).check()
-    page.fill("#text", text)
-    page.click("#run")
-    page.wait_for_selector("#review")
-
-
-def result(page):
-    return page.text_content("#result")
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def copied(page):
-    expect(page.locator("#copy")).to_have_text("Copied")
-    return page.evaluate("navigator.clipboard.readText()")
+MOUSE_CLICK = ("mousePressed", "mouseReleased")
+HIDDEN = """(all) => all.filter((it) => [...it.getClientRects()].some(({ x, y, height }) =>
+    [y + 2, y + height - 2].some((at) => !(it.closest("#actions") ?? it).contains(document.elementFromPoint(x + 9, at)))
+)).map((it) => it.textContent)"""
 
 
 def test_highlights_after_emoji_and_markup_stays_text(page):
@@ -49,7 +38,7 @@ def test_accept_reject_alternative_and_undo_keep_the_article_right(page):
 
     press(page, "Accept")
     now("It was an excellent meal, but she threw in the towel.")
-    press(page, "Accept")
+    page.keyboard.press("a")
     now("It was an excellent meal, but she gave up.")
     page.locator("mark").first.click()
     page.get_by_role("radio", name="superb").click()
@@ -86,6 +75,7 @@ def test_by_keyboard_alone(page):
     keys.press("c")
     assert copied(page) == "It was an excellent meal, but she threw in the towel."
     keys.press("Shift+Tab")
+    keys.press("Shift+Tab")
     keys.press("ArrowRight")
     expect(page.locator("#run")).to_have_text("Find idioms")
     expect(page.locator("#text")).to_have_value("It was an excellent meal, but she threw in the towel.")
@@ -112,7 +102,7 @@ def test_the_other_verbs(page):
     ]:
         submit(page, text, mode)
         assert result(page) == before
-        press(page, "Accept")
+        page.keyboard.press("a")
         assert result(page) == after
 
 
@@ -128,11 +118,11 @@ def test_a_refusal_is_shown_and_the_text_is_kept(page):
 def test_lexicon_search_does_not_set_off_shortcuts(page):
     submit(page, MEAL)
     page.locator("#query").press_sequentially("cake")
-    expect(page.locator("#entries h3")).to_have_text(["a piece of cake"])
+    expect(page.locator("#entries h4").first).to_have_text("a piece of cake")
     assert result(page) == MEAL
     page.fill("#query", "brake the ise")
-    expect(page.locator("#found")).to_contain_text("Not in the lexicon")
-    expect(page.locator("#entries h3")).to_have_text(["break the ice"])
+    expect(page.locator("#found")).to_contain_text("spelt nearly the same")
+    expect(page.locator("#entries h4").first).to_have_text("break the ice")
 
 
 def test_on_a_phone_in_the_dark(page):
@@ -146,8 +136,109 @@ def test_on_a_phone_in_the_dark(page):
     expect(page.locator("body")).to_have_css("background-color", "rgb(19, 22, 21)")
 
 
-def test_the_api_reference_sends_its_example(page):
+@pytest.mark.parametrize("screen", ["phone"])
+@pytest.mark.parametrize(("width", "height"), [(360, 640), (375, 553)])
+def test_on_a_phone_every_rewrite_and_button_is_in_view(page, width, height):
+    page.set_viewport_size({"width": width, "height": height})
+    submit(page, "\n\n".join([MEAL + " And so on." * 30, "He was barking up the wrong tree." + " And so on." * 99]))
+    for rewrites in (3, 3, 5):
+        controls = page.locator("#rewrites label, .decide button, #actions button, mark[aria-current]")
+        expect(controls).to_have_count(rewrites + 7)
+        assert controls.evaluate_all(HIDDEN) == []
+        page.tap("#next")
+
+
+@on_each_screen
+@pytest.mark.parametrize("button", ["#accept", "#reject"])
+def test_a_double_click_or_tap_is_one_decision(page, screen, button):
+    submit(page, f"{MEAL} He was barking up the wrong tree.")
+    box = page.locator(button).bounding_box()
+    point = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+    device, now = page.context.new_cdp_session(page), time.time()
+    for count in (1, 2):  # the events carry their own times, so a slow machine does not stretch the gesture
+        if screen == "phone":
+            events = [{"type": "touchStart", "touchPoints": [point]}, {"type": "touchEnd", "touchPoints": []}]
+        else:
+            events = [{"type": it, "button": "left", "clickCount": count} | point for it in MOUSE_CLICK]
+        for event in events:
+            kind = "Touch" if screen == "phone" else "Mouse"
+            device.send(f"Input.dispatch{kind}Event", event | {"timestamp": now + count / 5})
+    page.wait_for_timeout(900)
+    assert "2 to review" in page.text_content("#status")
+    page.click(button)
+    assert "1 to review" in page.text_content("#status")
+
+
+def test_a_key_held_down_is_one_decision(page):
+    submit(page, MEAL)
+    for _ in range(3):
+        page.keyboard.down("a")
+    assert result(page) == "It was an excellent meal, but she threw in the towel."
+
+
+@on_each_screen
+def test_pasted_markup_and_line_breaks_are_read_through_and_kept(page):
+    submit(page, "He spilled the <b>beans</b>, and we threw in\nthe towel.\n\nIt was a piece\nof cake.")
+    assert page.locator("#rewrites label").all_inner_texts()[0].startswith("revealed the secret")
+    press(page, "Accept all")
+    assert result(page) == "He revealed the <b>secret</b>, and we gave\nup.\n\nIt was very\neasy."
+
+
+@on_each_screen
+def test_a_mark_with_no_offer_says_so_and_stays(page):
+    text = "She [[gave up]].\n\nHe painted [[the green door]]."
+    submit(page, text, "Add idioms")
+    unfit = page.locator("mark", has_text="the green door")
+    assert unfit.evaluate("mark => getComputedStyle(mark, '::after').content") == '"nothing fits here"'
+    press(page, "Accept all")
+    unfit.click()
+    expect(page.locator("#meaning")).to_contain_text("Nothing fits here")
+    assert "1 where nothing fits" in page.text_content("#status")
+    press(page, "Edit text")
+    expect(page.locator("#text")).to_have_value("She threw in the towel.\n\nHe painted [[the green door]].")
+
+
+@on_each_screen
+def test_a_look_up_stays_when_a_text_is_explained(page):
+    page.fill("#query", "barking up")
+    expect(page.locator("#entries h4").first).to_have_text("bark up the wrong tree")
+    entries = page.text_content("#lexicon")
+    submit(page, "brake the ise", "Explain")
+    expect(page.locator("#near")).to_contain_text("break the ice")
+    assert page.text_content("#lexicon") == entries
+
+
+@pytest.mark.parametrize(("screen", "colours"), [("desktop", "light"), ("phone", "dark")])
+def test_axe_finds_nothing_serious(page, colours):
+    def serious():
+        found = Axe().run(page).response["violations"]
+        return [(it["id"], it["nodes"][0]["html"]) for it in found if it["impact"] in ("serious", "critical")]
+
+    page.emulate_media(color_scheme=colours)
+    page.fill("#query", "the")
+    page.click("#run")
+    page.wait_for_selector("#entries h4")
+    assert serious() == []
+    submit(page, f"{MEAL} A joke broke the ice. He was barking up the wrong tree.")
+    expect(page.get_by_text("Offers can be wrong")).to_be_visible()
+    page.keyboard.press("a")
+    page.keyboard.press("r")
+    assert serious() == []
     page.get_by_role("link", name="API").click()
     page.get_by_text("POST /v1/simplify").click()
-    press(page, "Send")
-    expect(page.locator("pre:visible")).to_contain_text('"output": "After three tries, she gave up."')
+    assert serious() == []
+
+
+def test_the_api_reference_gives_required_fields_defaults_and_a_call(page, client):
+    page.get_by_role("link", name="API").click()
+    page.get_by_text("POST /v1/simplify").click()
+    rows = page.locator("tr:visible")
+    expect(rows.filter(has=page.get_by_role("rowheader", name="text", exact=True))).to_contain_text("required")
+    expect(rows.filter(has=page.get_by_role("rowheader", name="top"))).to_contain_text("default: 3")
+    page.locator("textarea:visible").fill('{"text": "It\'s $HOME, and top-notch."}')
+    press(page, "Copy the call")
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    call = shlex.split(page.evaluate("navigator.clipboard.readText()").replace("\\\n", ""))
+    assert call[:3] == ["curl", "-s", str(client.base_url.join("/v1/simplify"))]
+    answer = client.post(call[2], headers=[call[4].split(": ")], content=call[6])
+    assert answer.json()["output"] == "It's $HOME, and excellent."

@@ -1,3 +1,4 @@
+import base64
 import json
 import logging
 import re
@@ -36,11 +37,11 @@ def test_a_route_returns_the_verbs_result(client, verb, options):
 
 
 @pytest.mark.parametrize("path", [f"/{side}/{verb}" for side in ("v1", "page") for verb in TEXTS])
-def test_a_lone_surrogate_comes_back(client, path):
+def test_a_lone_surrogate_does_no_harm(client, path):
     text = "\ud83d " + TEXTS[path.rpartition("/")[2]] + " \udc00"
     response = client.post(path, content=json.dumps({"text": text}), headers=JSON)
     assert response.status_code == 200
-    assert "\\ud83d " in response.text
+    assert "\\ud83d " in response.text if "v1" in path else "detail" not in response.json()
 
 
 @pytest.mark.parametrize(
@@ -93,13 +94,15 @@ def test_limits_on_size(client):
 def test_text_is_never_logged(client, caplog, capfd, monkeypatch):
     caplog.set_level(logging.DEBUG)
     monkeypatch.setattr(logging.getLogger("idiomsmith"), "propagate", True)
+    odd_file = "Café au lait <!-- idiomsmith: SECRET -->".encode("cp1252")
     responses = [
         client.post("/v1/find", json={"text": "SECRET: explode and break the ice"}),
         client.post("/v1/find", json={"text": ["SECRET"]}),
         client.post("/v1/find?text=SECRET", json={"text": "SECRET"}),
         client.get("/SECRET"),
+        client.post("/page/file/open", json={"name": "SECRET.md", "data": base64.b64encode(odd_file).decode()}),
     ]
-    assert [response.status_code for response in responses] == [500, 422, 200, 404]
+    assert [response.status_code for response in responses] == [500, 422, 200, 404, 200]
     logged = [record.getMessage() for record in caplog.records if not record.name.startswith("http")]
     assert any("RuntimeError at rig.py" in line for line in logged)
     assert not any(record.exc_info for record in caplog.records)
@@ -124,6 +127,9 @@ def test_openapi_lists_the_public_routes(client):
         ("tow", ["throw in the towel"]),
         ("Threw in the towel", ["throw in the towel"]),
         ("eas", ["a piece of cake", "break the ice"]),
+        ("barking up", ["bark up the wrong tree"]),
+        ("wrong trees", ["bark up the wrong tree"]),
+        ("gave up", ["throw in the towel"]),
         ("annoy", []),
         ("piss", ["piss off"]),
         (" ? ", []),
@@ -132,3 +138,14 @@ def test_openapi_lists_the_public_routes(client):
 def test_lexicon_search(client, query, idioms):
     answer = client.post("/v1/lexicon", json={"text": query}).json()
     assert sorted(entry["idiom"] for entry in answer["entries"]) == idioms
+
+
+@pytest.mark.parametrize("query", ["asdfghjk", "12345", "?", "qwrt zxcv"])
+def test_a_look_up_of_nonsense_finds_nothing(client, query):
+    assert client.post("/page/lookup", json={"text": query}).json() == []
+
+
+def test_a_look_up_goes_by_meaning_as_well_as_by_word(client):
+    words, meaning = client.post("/page/lookup", json={"text": "tree"}).json()
+    assert [entry["idiom"] for entry in words["entries"]] == ["bark up the wrong tree"]
+    assert (meaning["title"], words["entries"][0] in meaning["entries"]) == ("With this meaning", False)

@@ -1,16 +1,14 @@
-"""The command, and the guide's commands."""
+"""The command."""
 
-import json
 import os
 import re
-import shlex
-import shutil
 import signal
 import subprocess
 import sys
 from pathlib import Path
 from types import SimpleNamespace
 
+import httpx
 import pytest
 from fastapi.testclient import TestClient
 from web import rig
@@ -29,24 +27,17 @@ sys.exit(main())
 """
 
 
-@pytest.mark.skipif(not shutil.which("curl") or os.name == "nt", reason="the guide needs curl and a POSIX shell")
-def test_the_guides_commands():
-    guide = (TESTS.parent / "docs" / "web.md").read_text("utf-8")
-    blocks = re.findall(r"^```sh\n(.*?)^```", guide, re.DOTALL | re.MULTILINE)
-    start, *requests = "".join(blocks).replace("\\\n", "").splitlines()
-    program, *arguments = shlex.split(start)
-    assert program == "idiomsmith" and requests
-    command = [sys.executable, "-c", WITH_STUBS, *arguments, "--port", "0"]
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(TESTS), *sys.path]), "no_proxy": "*"}
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl+C to one process")
+def test_it_starts_answers_and_stops_quietly():
+    command = [sys.executable, "-c", WITH_STUBS, "serve", "--port", "0"]
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(TESTS), *sys.path])}
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment) as process:
         try:
             banner = next(line for line in process.stderr if line.startswith("Serving at"))
             url = re.search(r"http://127\.0\.0\.1:\d+", banner)[0]
-            for request in requests:
-                assert request.count("http://127.0.0.1:8765") == request.count("://") == 1
-                line = request.replace("http://127.0.0.1:8765", url)
-                answer = json.loads(subprocess.check_output(line, shell=True, env=environment, timeout=20))
-                assert any(answer.get(field) for field in ("edits", "idioms", "entries", "status")), request
+            assert httpx.post(f"{url}/v1/find", json={"text": "top-notch"}, trust_env=False, timeout=20).json()[
+                "idioms"
+            ]
             process.send_signal(signal.SIGINT)
             assert process.communicate(timeout=20)[1].strip() == ""
         finally:

@@ -109,7 +109,7 @@ def summary(result: Findings | Rewrite) -> str:
     return " | ".join(found + near)
 
 
-def findings(result: Findings, detailed: bool) -> None:
+def findings(result: Findings, detailed: bool, by_meaning: bool = False) -> None:
     for idiom in result.idioms:
         show(
             (idiom.idiom if detailed and idiom.idiom else _one_line(idiom.text), "bold cyan"),
@@ -121,7 +121,7 @@ def findings(result: Findings, detailed: bool) -> None:
         if detailed and idiom.example:
             show(("  example: ", "dim"), (idiom.example, "italic"))
     if result.suggestions:
-        show("Not in the lexicon as an idiom. Suggestions:")
+        show("Idioms for this meaning:" if by_meaning else "Not in the lexicon as an idiom. Suggestions:")
         for other in result.suggestions:
             show("  ", (other.idiom, "bold cyan"), f": {other.definition}")
     elif not result.idioms and detailed:

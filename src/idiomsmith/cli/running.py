@@ -36,7 +36,7 @@ def run(job: Job, projects: Projects, given: dict[str, Any]) -> None:
         _warn(job, _store(job, editor, given), placed=True)
     elif text:
         answer = editor.run(options, text)
-        _show(job, answer.rewrite if isinstance(answer, Revision) else answer)
+        _show(job, answer.rewrite if isinstance(answer, Revision) else answer, bool(given.get("meaning")))
         if isinstance(answer, Revision):
             _warn(job, answer, placed=options.syntax is not None)
 
@@ -64,13 +64,13 @@ def _store(job: Job, editor: "Editor", given: dict[str, Any]) -> Revision:
     return revision
 
 
-def _show(job: Job, result: Findings | Rewrite) -> None:
+def _show(job: Job, result: Findings | Rewrite, by_meaning: bool = False) -> None:
     if job.json:
         print(json_line(result.to_dict()), flush=True)
     elif isinstance(result, Rewrite):
         render.rewrite(result, "\n" if job.text is not None else "")
     else:
-        render.findings(result, detailed=job.verb == "explain")
+        render.findings(result, detailed=job.verb == "explain", by_meaning=by_meaning)
 
 
 def _warn(job: Job, revision: Revision, placed: bool) -> None:

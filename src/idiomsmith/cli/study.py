@@ -45,6 +45,7 @@ def _study(
     if suffix == ".apkg":
         require("anki", "genanki")
     FindOptions(**options)  # a mistake shows before the slow imports
+    syntax = options.pop("syntax", None)
     projects = Projects(config, model, lexicon, device, context.obj)
     if output.resolve() in (path.resolve() for path in paths):
         raise InputError(f"{output} is also a text to read, and would be lost; give --output another name")
@@ -57,9 +58,8 @@ def _study(
     named_after = files[0] if len(files) == 1 and files[0] != STDIN else output
     lesson = Lesson(projects.editor(files[0].parent), title or named_after.stem)
     for path in files:
-        name = "standard input" if path == STDIN else path.name
-        file = projects.open(path, options.get("syntax"), encoding)
-        lesson.add(name, file.text, **options | {"syntax": file.syntax})
+        file = projects.open(path, syntax, encoding)
+        lesson.add(Path(file.name).name, file.text, file.syntax, **options)
     content = KINDS[suffix].write(lesson, seed)
     with replacing(output) as draft:
         draft.write(content)

@@ -4,6 +4,7 @@ import csv
 import io
 
 from idiomsmith.study.lesson import Lesson
+from idiomsmith.tables.formulas import as_text
 
 _COLUMNS = ("idiom", "sentence", "meaning", "plain words", "register", "example", "source")
 
@@ -16,10 +17,6 @@ def write(lesson: Lesson, _seed: int) -> bytes:
     for item in lesson.items:
         sense = item.sense
         meaning = (sense.definition, "; ".join(sense.plain_words), sense.register)
-        writer.writerow(map(_as_text, (item.entry.headword, item.sentence.text, *meaning, item.example, item.source)))
+        cells = (item.entry.headword, item.sentence.text, *meaning, item.example, item.source)
+        writer.writerow(as_text(cell, old="") for cell in cells)
     return table.getvalue().encode("utf-8-sig")
-
-
-def _as_text(cell: str) -> str:
-    """Behind an apostrophe, if a spreadsheet would take it for a formula."""
-    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell

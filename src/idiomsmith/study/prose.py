@@ -4,9 +4,11 @@ import html
 import re
 
 from idiomsmith.formats import inline
+from idiomsmith.formats.docx.prose import OBJECT
 from idiomsmith.formats.passage import Kind, Passage, Piece
 
 _TAG = re.compile(inline.TAG)
+_BACKTICKS = re.compile(r"\A(?::[\w:.-]+:)?`+(.*?)`+_*\Z", re.DOTALL)  # with any role, as in :func:`name`
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _WRAPPED_WIDTHS = range(55, 121)  # of the longest line, where an editor has broken the lines
 _FULL_LINE = 0.7
@@ -23,8 +25,8 @@ def as_read(source: str, passage: Passage, keeps_lines: bool) -> Passage:
 
     def shown(piece: Piece) -> str:
         if piece.kind is Kind.OPAQUE:
-            written = source[piece.start : piece.end]
-            return html.unescape(_TAG.sub("", written)) if _TAG.match(written) else written.strip("`")
+            written = source[piece.start : piece.end].replace(OBJECT, "[…]")
+            return html.unescape(_TAG.sub("", written)) if _TAG.match(written) else _BACKTICKS.sub(r"\1", written)
         if piece.kind is Kind.WRAP:
             return "\n" if piece in breaks else piece.text.replace("\n", "")  # a word broken at its hyphen is joined
         return piece.text

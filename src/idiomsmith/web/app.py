@@ -1,6 +1,5 @@
-"""The routes."""
+"""The application, and the public routes."""
 
-from collections.abc import Callable
 from dataclasses import asdict
 from importlib import metadata
 from pathlib import Path
@@ -14,13 +13,12 @@ from idiomsmith.editor import Editor
 from idiomsmith.results import Findings, Rewrite
 from idiomsmith.settings import Settings
 from idiomsmith.verbs.options import VERBS, RewriteOptions
-from idiomsmith.web import schemas
+from idiomsmith.web import page, schemas
 from idiomsmith.web.dispatch import Dispatcher
 from idiomsmith.web.guard import Guard
 from idiomsmith.web.hosts import Hosts
 from idiomsmith.web.limits import Limits
 from idiomsmith.web.responses import HANDLERS, Json
-from idiomsmith.web.review import review
 from idiomsmith.web.search import Hits, LexiconSearch
 
 _STATIC = Path(__file__).parent / "static"
@@ -59,8 +57,9 @@ def create_app(
     )
     app.add_middleware(Guard, limits=limits, hosts=hosts)
     for verb in schemas.VERBS:
-        _add_verb(app, dispatcher, smith, verb)
-    lexicon = LexiconSearch(smith.lexicon)
+        _add_verb(app, dispatcher, verb)
+    lexicon = LexiconSearch(dispatcher.editor.smith)
+    app.include_router(page.routes(dispatcher, lexicon), include_in_schema=False)
 
     @app.post(
         "/v1/lexicon",
@@ -83,29 +82,21 @@ def create_app(
     return app
 
 
-def _add_verb(app: FastAPI, dispatcher: Dispatcher, smith: Idiomsmith, verb: str) -> None:
-    schema = schemas.VERBS[verb]
+def _add_verb(app: FastAPI, dispatcher: Dispatcher, verb: str) -> None:
+    async def answer(request: Request, body: schemas.Ask) -> Response:
+        result = await dispatcher.ask(request, dispatcher.editor.options(verb, **body.options()), body.text)
+        return await run_in_threadpool(lambda: Json(result.to_dict()))
 
-    def route(shape: Callable[[Findings | Rewrite], Any]) -> Callable[..., Any]:
-        async def answer(request: Request, body: schemas.Ask) -> Response:
-            result = await dispatcher.ask(request, dispatcher.editor.options(verb, **body.options()), body.text)
-            return await run_in_threadpool(lambda: Json(shape(result)))
-
-        answer.__annotations__["body"] = schema
-        return answer
-
+    answer.__annotations__["body"] = schemas.VERBS[verb]
     app.post(
         f"/v1/{verb}",
         name=verb,
         operation_id=verb,
-        description=schema.__doc__,
+        description=schemas.VERBS[verb].__doc__,
         response_model=Rewrite if issubclass(VERBS[verb], RewriteOptions) else Findings,
         response_description="The result, as the command prints it.",
         responses=_REFUSALS,
-    )(route(lambda result: result.to_dict()))
-    app.post(f"/page/{verb}", include_in_schema=False)(
-        route(lambda result: asdict(review(result, smith.lexicon, takes_idioms_out=verb == "simplify")))
-    )
+    )(answer)
 
 
 def _add_file(app: FastAPI, path: Path) -> None:

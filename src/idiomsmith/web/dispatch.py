@@ -4,7 +4,7 @@ import asyncio
 import queue
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
@@ -77,7 +77,8 @@ class Dispatcher:
 
 async def while_connected(request: Request, answer: asyncio.Future[Answer]) -> Answer:
     """The answer, unless the client hangs up first."""
-    hang_up = asyncio.ensure_future(request.receive())  # the body has been read, so only a disconnect can come
+    # The body has been read, so only a disconnect can come.
+    hang_up: asyncio.Future[Any] = asyncio.ensure_future(request.receive())
     try:
         await asyncio.wait([answer, hang_up], return_when=asyncio.FIRST_COMPLETED)
         if not answer.done():

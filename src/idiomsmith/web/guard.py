@@ -11,6 +11,7 @@ from idiomsmith.web.hosts import Hosts
 from idiomsmith.web.limits import Limits
 from idiomsmith.web.responses import failure, problem
 
+UPLOADS = "/page/file/"  # the routes whose bodies hold a file
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -62,7 +63,8 @@ class Guard:
             await response(scope, receive, send_secured)
 
     async def _read(self, request: Request) -> bytes:
-        most, seconds = self._limits.body_bytes, self._limits.body_seconds
+        most = self._limits.upload_bytes if request.scope["path"].startswith(UPLOADS) else self._limits.body_bytes
+        seconds = self._limits.body_seconds
         too_large = f"the request is over the limit of {most:,} bytes; send the text in parts"
         if int(request.headers.get("content-length", 0)) > most:
             raise HTTPException(413, too_large)

@@ -15,9 +15,10 @@ _CANDIDATES_PER_PASS = 8
 
 @dataclass(frozen=True)
 class Limits:
-    """Beyond the first five a request is refused. The rest shape the queues."""
+    """What a request may not exceed, and the shape of the queues."""
 
     body_bytes: int = 2_000_000  # holds the longest text even if JSON spends 12 bytes on each character
+    upload_bytes: int = 21_000_000  # a body that holds a file of 15 MB in base64
     body_seconds: float = 30
     header_seconds: float = 10
     characters: int = 100_000

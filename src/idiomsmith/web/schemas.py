@@ -3,9 +3,19 @@
 import dataclasses
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, create_model
+from pydantic import Base64Bytes, BaseModel, ConfigDict, Field, create_model
 
+from idiomsmith.study.kinds import KINDS
 from idiomsmith.verbs import options
+
+EXAMPLES = {  # each shows its verb at work, as a test with the shipped models checks
+    "find": "Nobody expected the news: it came out of the blue.",
+    "explain": "break the ice",
+    "simplify": "The new roof cost an arm and a leg.",
+    "idiomize": "The exam was [[very easy]].",
+    "fill": "It was getting late, so we decided to ___.",
+    "metaphor": "Grief [[filled]] the house.",
+}
 
 
 def _example(text: str) -> ConfigDict:
@@ -23,22 +33,24 @@ class Ask(_Strict):
 
     def options(self) -> dict[str, Any]:
         """The options that were given."""
-        return {name: value for name, value in self if name != "text" and value is not None}
+        return self.model_dump(exclude={"text"}, exclude_unset=True, exclude_none=True)
 
 
-def _field(rule: options.Rule) -> tuple[Any, Any]:
+def _field(option: dataclasses.Field[Any]) -> tuple[Any, Any]:
+    rule: options.Rule = option.metadata["rule"]
+    default: Any = option.default
     if rule.bounds:
         low, high = rule.bounds
-        return type(low) | None, Field(None, ge=low, le=high, description=rule.help)
+        return type(low) | None, Field(default, ge=low, le=high, description=rule.help)
     kind: Any = Literal[tuple(rule.choices)] if rule.choices else bool
-    return kind | None, Field(None, description=rule.help)
+    return kind | None, Field(default, description=rule.help)
 
 
 def _request(kind: type[options.Options]) -> type[Ask]:
     class Shown(Ask):
-        model_config = _example(kind.example)
+        model_config = _example(EXAMPLES[kind.verb])
 
-    fields: dict[str, Any] = {it.name: _field(it.metadata["rule"]) for it in dataclasses.fields(kind)}
+    fields: dict[str, Any] = {it.name: _field(it) for it in dataclasses.fields(kind)}
     return create_model(kind.verb.title(), __base__=Shown, __doc__=kind.__doc__, **fields)
 
 
@@ -53,5 +65,30 @@ class Search(_Strict):
     top: int = Field(20, ge=1, le=100, description="How many entries to return.")
 
 
+class Upload(_Strict):
+    """A file from the page."""
+
+    name: str = Field(max_length=255)
+    data: Base64Bytes = Field(strict=False)
+
+
+class Reviewed(Upload):
+    """A file, and its text as the page now has it."""
+
+    text: str
+
+
+class Study(_Strict):
+    """A text to make study material from."""
+
+    text: str
+    name: str = Field(max_length=255)
+    suffix: Literal[tuple(KINDS)]  # type: ignore[valid-type]
+    level: options.Level
+    syntax: str | None = None
+
+
 class Problem(BaseModel):
+    """A refusal."""
+
     detail: str = Field(description="One line that names the cause and the remedy.")

@@ -1,6 +1,6 @@
 // The OpenAPI description as a reference, with a form to try each route.
 
-import { byId, element } from "./shared.js";
+import { byId, copy, element } from "./shared.js";
 
 const api = await (await fetch("openapi.json")).json();
 const nameOf = (schema) => schema.$ref.split("/").pop();
@@ -17,13 +17,34 @@ function typeOf(schema) {
 }
 
 function table(rows) {
-  const row = ([name, type, description]) =>
-    element("tr", {}, element("th", { scope: "row" }, name), element("td", {}, type), element("td", {}, ...prose(description)));
+  const cell = (type, need) => element("td", {}, type, need && element("b", { className: "need" }, need));
+  const row = ([name, type, description, need]) =>
+    element("tr", {}, element("th", { scope: "row" }, name), cell(type, need), element("td", {}, ...prose(description)));
   return element("table", {}, ...rows.map(row));
 }
 
-const fields = ({ properties }) =>
-  table(Object.entries(properties).map(([name, field]) => [name, typeOf(field), field.description]));
+function fields({ properties, required = [] }, isRequest) {
+  const need = (name, field) =>
+    required.includes(name) ? "required" : "default" in field ? `default: ${JSON.stringify(field.default)}` : "optional";
+  return table(Object.entries(properties).map(([name, it]) => [name, typeOf(it), it.description, isRequest && need(name, it)]));
+}
+
+// A command for a POSIX shell, which follows the body as it is typed.
+function call(path, body) {
+  const quoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
+  const shown = element("pre", { className: "call" });
+  const write = () => {
+    const data = body ? ` -H 'Content-Type: application/json' \\\n  -d ${quoted(body.value)}` : "";
+    shown.textContent = `curl -s ${quoted(new URL(`.${path}`, location).href)}${data}`;
+  };
+  async function onclick({ target }) {
+    target.textContent = (await copy(shown.textContent)) ? "Copied" : "Select the call to copy it";
+    setTimeout(() => (target.textContent = "Copy the call"), 2000);
+  }
+  body?.addEventListener("input", write);
+  write();
+  return [caption("From a shell"), shown, element("button", { onclick }, "Copy the call")];
+}
 
 function card(title, description, ...content) {
   const summary = element("summary", {}, element("code", {}, title), ...prose(description));
@@ -42,7 +63,7 @@ function trial(method, path, example) {
     }
     output.hidden = false;
   }
-  return [caption("Try it"), body, element("button", { className: "primary", onclick }, "Send"), output];
+  return [caption("Try it"), body, element("button", { className: "primary", onclick }, "Send"), output, ...call(path, body)];
 }
 
 const requests = new Set();
@@ -50,7 +71,7 @@ for (const [path, methods] of Object.entries(api.paths)) {
   for (const [method, route] of Object.entries(methods)) {
     const body = route.requestBody && api.components.schemas[nameOf(jsonSchema(route.requestBody))];
     const answers = Object.entries(route.responses).map(([status, it]) => [status, typeOf(jsonSchema(it)), it.description]);
-    const request = body ? [caption("Fields"), fields(body)] : [];
+    const request = body ? [caption("Fields"), fields(body, true)] : [];
     const content = [...request, caption("Answers"), table(answers), ...trial(method, path, body?.examples[0])];
     byId("routes").append(card(`${method.toUpperCase()} ${path}`, route.description, ...content));
     requests.add(body);

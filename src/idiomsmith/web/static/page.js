@@ -1,69 +1,77 @@
-// The editor: choosing a verb, and sending the text.
+// The tabs and the text box.
 
-import { showSuggestions } from "./lexicon.js";
-import { closeReview, openReview } from "./review.js";
-import { byId, post } from "./shared.js";
+import { fresh, retyped, settled } from "./draft.js";
+import { onFile, openFile } from "./files.js";
+import "./lexicon.js";
+import { showReview } from "./review.js";
+import { isStarting, showProgress, start } from "./running.js";
+import { byId, showError } from "./shared.js";
+import { work } from "./work.js";
 
 const text = byId("text");
-let pending = null;
+const tab = () => byId("modes").querySelector(`[value="${work.verb}"]`);
 
-function mode() {
-  const { value, dataset } = byId("modes").querySelector(":checked");
-  return { ...dataset, verb: value, rewriting: value !== "explain" };
+// What the text box holds. Until it is changed or run, a review lies untouched behind it.
+const editable = () => settled(work.draft, work.draft.run?.verb === work.verb);
+
+function show() {
+  const { dataset } = Object.assign(tab(), { checked: true });
+  showProgress();
+  byId("editor").hidden = work.reviewing;
+  showReview(dataset);
+  if (!work.reviewing) showEditor(dataset);
 }
 
-function options(verb) {
-  if (verb === "explain") return { all: true };
-  return verb === "simplify" && byId("everyday").control.checked ? { top: 5, level: "all" } : { top: 5 };
+function showEditor({ hint, action }) {
+  const { text: value, file } = editable();
+  const isOwn = value.trim() && !work.draft.isExample;
+  if (text.value !== value.replace(/\r\n?/g, "\n")) text.value = value;
+  text.readOnly = isStarting();
+  byId("hint").textContent = hint;
+  byId("run").textContent = action;
+  byId("run").ariaDisabled = String(isStarting());
+  byId("everyday").hidden = work.verb !== "simplify";
+  byId("example").hidden = Boolean(isOwn); // it would take the place of a person's own text
+  byId("back").hidden = !work.draft.run && !work.canUndo;
+  byId("back").textContent = work.draft.run ? "Back to the review" : "Undo";
+  byId("forward").hidden = Boolean(work.draft.run) || !work.canRedo;
+  byId("opened").hidden = !file;
+  byId("file-name").textContent = file?.name;
 }
 
-function showState({ busy = false, error = "" } = {}) {
-  byId("run").textContent = busy ? "Working…" : mode().action;
-  byId("run").ariaDisabled = String(busy);
-  text.readOnly = busy;
-  byId("error").textContent = error;
-  byId("error").hidden = !error;
-}
-
-// Accepted rewrites stay in the text, so that one verb can follow another.
-function edit() {
-  pending?.abort();
-  text.value = closeReview() ?? text.value;
-  byId("editor").hidden = false;
-  byId("hint").textContent = mode().hint;
-  byId("everyday").hidden = mode().verb !== "simplify";
-  showState();
-  offerExample();
-}
-
-async function run() {
-  pending?.abort();
-  if (!text.value.trim()) {
-    showState({ error: "There is no text yet; paste some, or try an example." });
+function run() {
+  if (!editable().text.trim()) {
+    showError("There is no text yet; paste some, open a file, or try an example.");
     return text.focus();
   }
-  const { signal } = (pending = new AbortController());
-  const { verb } = mode();
-  showState({ busy: true });
-  try {
-    const { pieces, suggestions } = await post(`page/${verb}`, { text: text.value, ...options(verb) }, signal);
-    byId("editor").hidden = true;
-    openReview(pieces, mode());
-    if (suggestions.length) showSuggestions(suggestions, "Not in the lexicon. Suggestions:");
-  } catch (error) {
-    if (!signal.aborted) showState({ error: error.message });
-  }
+  if (work.verb === "explain") return start({ all: true });
+  start(work.verb === "simplify" && byId("everyday").control.checked ? { top: 5, level: "all" } : { top: 5 });
 }
 
-byId("modes").addEventListener("change", edit);
-byId("edit").addEventListener("click", () => {
-  edit();
-  text.focus();
-});
-byId("example").addEventListener("click", () => {
-  text.value = mode().example;
+// A new text is a step of its own, so that undo brings the old one back.
+function load(draft) {
+  if (work.draft.text) work.push(draft);
+  else work.advance(draft);
   run();
+}
+
+const BUTTONS = {
+  edit() {
+    work.update({ editing: true });
+    text.focus();
+  },
+  back: () => (work.draft.run ? work.update({ verb: work.draft.run.verb, editing: false }) : work.travel(-1)),
+  forward: () => work.travel(1),
+  example: () => load({ ...fresh(tab().dataset.example), isExample: true }),
+  "close-file": () => work.push(fresh("")),
+};
+for (const [id, action] of Object.entries(BUTTONS)) byId(id).addEventListener("click", action);
+
+byId("modes").addEventListener("change", ({ target }) => {
+  showError();
+  work.update({ verb: target.value, editing: false });
 });
+text.addEventListener("input", () => work.advance(retyped(editable(), text.value)));
 byId("editor").addEventListener("submit", (event) => {
   event.preventDefault();
   run();
@@ -71,11 +79,8 @@ byId("editor").addEventListener("submit", (event) => {
 byId("editor").addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) run();
 });
+onFile((file) => openFile(file).then(load, (error) => showError(error.message)));
 
-// The example would overwrite a person's own text, so it is offered only where there is none.
-function offerExample() {
-  const examples = [...byId("modes").querySelectorAll("input")].map((input) => input.dataset.example);
-  byId("example").hidden = Boolean(text.value.trim()) && !examples.includes(text.value);
-}
-text.addEventListener("input", offerExample);
-edit();
+work.addEventListener("change", show);
+if (text.value && !work.draft.text) work.advance(fresh(text.value)); // typed before this script had loaded
+show();

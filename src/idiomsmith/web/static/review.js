@@ -1,150 +1,157 @@
-// The text with its highlights, and everything that can be done to them.
+// The review: selecting a highlight, and everything that can be done to it.
 
 import { showDetail } from "./detail.js";
-import { Draft } from "./draft.js";
+import { choiceOf, decided, inOrder, settled, stateOf } from "./draft.js";
+import { Highlights } from "./highlights.js";
 import { byId, copy, counted, element } from "./shared.js";
+import { work } from "./work.js";
 
-let draft = null;
-let selected = null;
-let mode = null;
-const views = new Map(); // spot -> its article and its highlight
+const DOUBLE_CLICK = { milliseconds: 500, pixels: 40 };
+let highlights = null;
+let current = null; // the spot in the tab order
+let isOpen = false; // whether its card shows
+let lastDecision = null; // the click that made it
 
-export function openReview(pieces, chosenMode) {
-  [draft, mode, selected] = [new Draft(pieces), chosenMode, null];
-  views.clear();
-  const content = new DocumentFragment();
-  for (const piece of pieces) content.append(...(typeof piece === "string" ? [piece] : spotView(piece)));
-  byId("result").replaceChildren(content);
-  byId("result").scrollTop = 0;
-  byId("review").hidden = false;
-  byId("accept-all").hidden = byId("undo").hidden = !draft.having("open").length;
-  refresh(draft.spots);
-  if (draft.spots.length) select(draft.having("open")[0] ?? draft.spots[0]);
-  else byId("status").focus();
+const spots = () => inOrder(work.draft.run.spots);
+const having = (state) => spots().filter((spot) => stateOf(work.draft, spot) === state);
+
+export function showReview(mode) {
+  const { draft, reviewing } = work;
+  byId("review").hidden = !reviewing;
+  if (!reviewing) return showDetail(null);
+  const isNew = highlights?.run !== draft.run;
+  if (isNew) [highlights, current] = [new Highlights(byId("result"), draft, pick), null];
+  highlights.show(draft);
+  showSummary(mode);
+  // The focus follows the results, unless the person has moved on to something else.
+  const mayFocus = !document.activeElement.closest("#lexicon, #study, #modes, #progress, .toolbar:not(#editor *)");
+  if (!current && spots().length) select(having("open")[0] ?? spots()[0], mayFocus);
+  else if (isNew && mayFocus) byId("status").focus();
+  showCard();
 }
 
-// Returns the rewritten text, if any rewrite was accepted.
-export function closeReview() {
-  const text = draft?.having("accepted").length ? draft.text : null;
-  draft = selected = null;
-  byId("review").hidden = byId("detail").hidden = true;
-  return text;
+function showSummary(mode) {
+  const { run, file } = work.draft;
+  const hasOffers = run.spots.some((spot) => spot.rewrites.length);
+  byId("status").textContent = run.spots.length ? counts() : run.done < run.total ? "Nothing found so far." : mode.none;
+  byId("near").hidden = !run.suggestions.length;
+  byId("near").replaceChildren(
+    ...run.suggestions.map(({ idiom, definition }) => element("li", {}, "Did you mean ", element("b", {}, idiom), ` (${definition})?`)),
+  );
+  byId("caution").textContent = run.verb === "explain" ? "A model chose these meanings, and it can be wrong." : "Offers can be wrong, so read each one.";
+  byId("caution").hidden = !run.spots.length;
+  byId("accept-all").hidden = !hasOffers;
+  byId("accept-all").ariaDisabled = String(!having("open").length);
+  byId("undo").hidden = !hasOffers && !work.canUndo;
+  byId("undo").ariaDisabled = String(!work.canUndo);
+  byId("redo").hidden = byId("undo").hidden && !work.canRedo;
+  byId("redo").ariaDisabled = String(!work.canRedo);
+  byId("save").hidden = !file;
+  byId("save").title = file?.name ?? "";
 }
 
-function spotView(spot) {
-  const mark = element("mark", { role: "button" });
-  mark.addEventListener("click", () => select(spot));
-  mark.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" && event.key !== " ") return;
-    event.preventDefault();
-    select(spot);
-    byId(spot.rewrites.length ? "accept" : "next").focus();
-  });
-  views.set(spot, [new Text(), mark]);
-  return views.get(spot);
+function counts() {
+  const { verb } = work.draft.run;
+  const labels =
+    verb === "explain"
+      ? { literal: "meant literally" }
+      : { open: "to review", accepted: "accepted", rejected: "rejected", kept: "with no rewrite", unfit: "where nothing fits" };
+  const parts = Object.entries(labels).map(([state, label]) => having(state).length && `${having(state).length} ${label}`);
+  const noun = ["simplify", "explain"].includes(verb) ? "idiom" : "place";
+  return [counted(spots().length, noun), ...parts].filter(Boolean).join(" · ");
 }
 
-function refresh(changed) {
-  for (const spot of changed) {
-    const [lead, mark] = views.get(spot);
-    const wording = draft.wording(spot);
-    lead.data = wording.lead;
-    mark.textContent = wording.phrase;
-    mark.className = mode.rewriting || spot.literal ? spot.state : "";
-    mark.ariaDescription = spot.state === "open" ? null : mark.className;
-  }
-  byId("status").textContent = summary();
-  byId("undo").ariaDisabled = String(!draft.canUndo);
-  byId("accept-all").ariaDisabled = String(!draft.having("open").length);
-  showDetail(selected, `${draft.spots.indexOf(selected) + 1} of ${draft.spots.length}`, mode.rewriting);
+function showCard() {
+  highlights.setCurrent(current, isOpen);
+  showDetail(isOpen ? current : null, work.draft, `${spots().indexOf(current) + 1} of ${spots().length}`);
 }
 
-function summary() {
-  if (!draft.spots.length) return mode.none;
-  const count = (state, label) => draft.having(state).length && `${draft.having(state).length} ${label}`;
-  const parts = mode.rewriting
-    ? [count("open", "to review"), count("accepted", "accepted"), count("rejected", "rejected"), count("kept", "with no rewrite")]
-    : [count("literal", "meant literally")];
-  const noun = ["simplify", "explain"].includes(mode.verb) ? "idiom" : "suggestion";
-  return [counted(draft.spots.length, noun), ...parts].filter(Boolean).join(" · ");
-}
-
-// One highlight is in the tab order, and the arrow keys reach the others.
 function select(spot, focus = true) {
-  selected = spot;
-  for (const [other, [, mark]] of views) {
-    mark.tabIndex = other === spot ? 0 : -1;
-    mark.ariaCurrent = other === spot ? "true" : null;
-  }
-  refresh([]);
-  const [, mark] = views.get(spot);
-  if (focus) mark.focus({ preventScroll: true });
-  mark.scrollIntoView({ block: "nearest" });
+  [current, isOpen] = [spot, true];
+  showCard();
+  highlights.reveal(spot, focus);
+}
+
+function pick(spot, byKey) {
+  select(spot);
+  if (byKey) byId(spot.rewrites.length ? "accept" : "next").focus();
+}
+
+function close(focus = true) {
+  if (!work.reviewing || !current || !isOpen) return;
+  isOpen = false;
+  showCard();
+  if (focus) highlights.reveal(current, true);
 }
 
 function move(step, focus) {
-  const { spots } = draft;
-  const from = spots.findIndex((spot) => views.get(spot)[1].tabIndex === 0);
-  if (spots.length) select(spots.at((from + step) % spots.length), focus);
-}
-
-function decide(state) {
-  if (!selected?.rewrites.length) return;
-  refresh(draft.decide([selected], state));
-  const at = draft.spots.indexOf(selected);
-  const open = [...draft.spots.slice(at), ...draft.spots].find((spot) => spot.state === "open");
-  select(open ?? selected, !document.activeElement.closest(".decide"));
+  if (current) select(spots().at((spots().indexOf(current) + step) % spots().length), focus);
 }
 
 function choose(choice) {
-  if (selected) refresh(draft.decide([selected], "accepted", choice));
+  if (current && isOpen) work.push(decided(work.draft, [current], choice));
 }
 
-function undo() {
-  const changed = draft.undo();
-  refresh(changed);
-  if (changed.length) select(changed[0], document.activeElement !== byId("undo"));
+function decide(accepts, event) {
+  if (!isOpen || !current?.rewrites.length) return;
+  lastDecision = event?.detail ? event : null;
+  choose(accepts ? choiceOf(work.draft, current) : null);
+  const open = having("open");
+  select(open.find((spot) => spot.start > current.start) ?? open[0] ?? current, !document.activeElement.closest(".decide"));
 }
 
-function deselect(focus = true) {
-  if (!selected) return;
-  const [, mark] = views.get(selected);
-  selected = mark.ariaCurrent = null;
-  refresh([]);
-  if (focus) mark.focus();
+function travel(steps) {
+  const before = work.draft;
+  work.travel(steps);
+  if (!work.reviewing || work.draft.run !== before.run) return;
+  const changed = spots().find(({ id }) => (before.decisions[id] ?? " ") !== (work.draft.decisions[id] ?? " "));
+  if (changed) select(changed, !document.activeElement.closest(".toolbar"));
 }
 
 async function copyResult() {
-  byId("copy").textContent = (await copy(draft.text)) ? "Copied" : "Select the text to copy it";
+  byId("copy").textContent = (await copy(settled(work.draft).text)) ? "Copied" : "Select the text to copy it";
   setTimeout(() => (byId("copy").textContent = "Copy result"), 2000);
 }
 
 const BUTTONS = {
-  accept: () => decide("accepted"),
-  reject: () => decide("rejected"),
-  "accept-all": () => refresh(draft.decide(draft.having("open"), "accepted")),
+  accept: (event) => decide(true, event),
+  reject: (event) => decide(false, event),
+  "accept-all": () => work.push(decided(work.draft, having("open"), 0)),
   previous: () => move(-1, false),
   next: () => move(1, false),
-  close: () => deselect(),
+  close: () => close(),
   copy: copyResult,
-  undo,
+  undo: () => travel(-1),
+  redo: () => travel(1),
 };
-const KEYS = { a: BUTTONS.accept, r: BUTTONS.reject, u: undo, c: copyResult, escape: deselect };
+const KEYS = { a: BUTTONS.accept, r: BUTTONS.reject, u: BUTTONS.undo, y: BUTTONS.redo, c: copyResult, escape: close };
 const ARROWS = { arrowleft: () => move(-1), arrowright: () => move(1) };
 
 function shortcut(event) {
   const key = event.key.toLowerCase();
   if (event.altKey) return null;
-  if (event.ctrlKey || event.metaKey) return key === "z" && !event.shiftKey ? undo : null;
+  if (event.ctrlKey || event.metaKey) return { z: event.shiftKey ? BUTTONS.redo : BUTTONS.undo, y: BUTTONS.redo }[key];
+  const decides = key === "a" || key === "r" || (key === "enter" && event.target.closest(".decide"));
+  if (decides && event.repeat) return () => {}; // a key that is held down decides once
   if (/^[1-9]$/.test(key)) return () => choose(key - 1);
   return KEYS[key] ?? (event.target.type === "radio" ? null : ARROWS[key]);
 }
 
+// After a decision the next card stands under the pointer, and the second half of a double click must not decide it.
+function swallowEcho(event) {
+  if (!lastDecision || !event.detail) return;
+  const distance = Math.hypot(event.clientX - lastDecision.clientX, event.clientY - lastDecision.clientY);
+  if (event.timeStamp - lastDecision.timeStamp > DOUBLE_CLICK.milliseconds || distance > DOUBLE_CLICK.pixels) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
 for (const [id, action] of Object.entries(BUTTONS)) byId(id).addEventListener("click", action);
+for (const type of ["mousedown", "click"]) document.addEventListener(type, swallowEcho, { capture: true });
 byId("rewrites").addEventListener("click", ({ target }) => target.type === "radio" && choose(Number(target.value)));
-byId("query").addEventListener("input", () => deselect(false)); // makes room for the entries
+byId("query").addEventListener("input", () => close(false)); // makes room for the entries
 document.addEventListener("keydown", (event) => {
-  const action = draft && !event.target.closest("#lexicon, #modes") && shortcut(event);
+  const action = work.reviewing && !event.target.closest("#lexicon, #modes, #editor") && shortcut(event);
   if (!action) return;
   event.preventDefault();
   action();
