@@ -1,91 +1,108 @@
-"""Draw seeded edits for a blind reading, or tally the labels. docs/model-card.md has the rubric.
+"""Draw seeded edits of test text for a blind reading, or tally the labels. docs/real-text.md has the rubric.
 
-python benchmarks/readings.py --data DIR --out DIR [--seed N] [VERB ...]  # writes VERB.jsonl, without scores
-python benchmarks/readings.py --out DIR --tally                           # reads VERB.labels: lines of an id and 1 or 0
+python benchmarks/readings.py --data DIR --out DIR [--marked FILE] [NAME ...]  # writes NAME.txt, without scores
+python benchmarks/readings.py --out DIR --tally  # reads NAME.labels, with lines such as `12|stilted` or `12|s`
+
+`--marked` is a file of sentences in which a labeller has put [[marks]] on a phrase.
 """
 
 import argparse
 import json
 import random
 import re
+from collections import Counter
 from pathlib import Path
 
 from idiomsmith import Idiomsmith
-from idiomsmith.lab.corpora import pie
+from idiomsmith.lab.corpora import running, verdicts
+from idiomsmith.lab.real_text.scoring import share
+from idiomsmith.text.context import Context
+from idiomsmith.text.sentences import sentences
 
-SAMPLE = 100
-
-
-def lines(path):
-    return [line for line in path.read_text("utf-8").splitlines() if line.strip()]
-
-
-def narratives(data):
-    for line in lines(data / "narratives/dev.jsonl"):
-        if len(parts := re.split("</?b>", json.loads(line)["narrative"])) == 3:  # a few have a broken mark
-            yield "".join(parts), (len(parts[0]), len(parts[0] + parts[1]))
+FOR_AN_IDIOM = 3
+MANUALS = ("text/test/18f-handbook", "text/test/kubernetes")
+FICTION = "narratives/dev.jsonl"
 
 
-def texts(verb, data):
-    """Each text, with the span that should get an edit if one is marked."""
-    if verb == "simplify":
-        return list(narratives(data))
-    if verb == "idiomize":
-        return [(pair.plain_context.text, None) for pair in pie.pairs(data, "test")]
-    if verb == "metaphor":
-        return [(line, None) for line in lines(data / "mermaid/test.source")]
-    return [(line, None) for page in sorted((data / "prose").glob("*.md")) for line in lines(page)]
+def passages(data, *sources):
+    texts = (running.text(data, name) for source in sources for name in running.names(data, source))
+    return [passage.text for text in texts for passage in text.prose_passages()]
 
 
-def shown(result, it):
-    """An idiom or an edit in its text. An edit takes in the repair of the article before it, which has no score."""
-    text, start, change = result.text, it.start, ""
-    if edits := getattr(result, "edits", ()):
-        repair = next((edit for edit in edits if edit.is_repair and 0 < it.start - edit.end < 4), None)
-        start = repair.start if repair else start
-        change = f" -> {repair.new + text[repair.end : it.start] if repair else ''}{it.new}"
-    return f"{text[max(0, start - 300) : start]}[[{text[start : it.end]}{change}]]{text[it.end : it.end + 200]}"
+def general(data):
+    speeches = passages(data, "text/test/speeches")
+    return speeches + random.Random(0).sample(passages(data, FICTION), len(speeches) // 4)
 
 
-def draw(smith, verb, data, out, seed):
-    rows, items, read, covered = list(dict.fromkeys(texts(verb, data))), [], 0, 0
-    random.Random(seed).shuffle(rows)
-    for text, span in rows:
-        result = getattr(smith, verb)(text)
+def fiction(data):
+    found = (text[start:end].strip() for text in passages(data, FICTION) for start, end in sentences(text))
+    return [it for it in found if re.fullmatch(r"[A-Z][\w ,']{25,120}\.", it)]
+
+
+def blanks(data):
+    """Sentences of the test text with a blank where an idiom stood."""
+    for it in verdicts.read(data, "test"):
+        start, end = next(span for span in sentences(it.passage) if it.start < span[1])
+        if it.label == "idiom" and it.end <= end and end - start > 2 * (it.end - it.start):
+            yield f"{it.passage[start : it.start]}___{it.passage[it.end : end]}".strip()
+
+
+READINGS = {  # the verb, the size of the sample, and its texts
+    "meanings": ("find", 150, lambda given: passages(given.data, *MANUALS)),
+    "simplify-manuals": ("simplify", 300, lambda given: passages(given.data, *MANUALS)),
+    "simplify-general": ("simplify", 300, lambda given: general(given.data)),
+    "idiomize-marked": ("idiomize", 300, lambda given: given.marked.read_text("utf-8").splitlines()),
+    "idiomize-fiction": ("idiomize", 100, lambda given: fiction(given.data)),
+    "fill": ("fill", 100, lambda given: blanks(given.data)),
+    "metaphor": ("metaphor", 100, lambda given: fiction(given.data)),
+}
+
+
+def lines_for(verb, text, it):
+    window = Context.around(text, it.start, it.end).window(24, 18)
+    old = window.phrase.replace("((", "").replace("))", "").replace("___", "")
+    return f"## {verb}: {window.left} [{old}] {window.right}", it.definition if verb == "find" else it.new
+
+
+def draw(smith, name, given):
+    verb, size, read = READINGS[name]
+    texts = sorted(set(read(given)))
+    random.Random(given.seed).shuffle(texts)
+    items, idioms, counts = [], Counter(), Counter()
+    for result in smith.batch(verb, texts, **({"level": "opaque"} if verb == "find" else {})):
         found = result.idioms if verb == "find" else [edit for edit in result.edits if not edit.is_repair]
-        read, covered = read + 1, covered + any(not span or (it.start < span[1] and span[0] < it.end) for it in found)
+        counts.update(texts=1, answers=len(found), kept=len(getattr(result, "kept", ())))
         for it in found:
-            items.append(shown(result, it))
-        if len(items) >= SAMPLE:
+            idioms[it.idiom] += 1
+            if not it.idiom or idioms[it.idiom] <= FOR_AN_IDIOM:
+                items.append(lines_for(verb, result.text, it))
+        if len(items) >= size:
             break
-    sheet = [json.dumps({"id": at, "text": item}, ensure_ascii=False) + "\n" for at, item in enumerate(items[:SAMPLE])]
-    (out / f"{verb}.jsonl").write_text("".join(sheet), "utf-8")
-    return {"texts": read, "with_an_edit": covered, "items": len(sheet)}
+    sheet = [f"{heading}\n{at}: {line}\n" for at, (heading, line) in enumerate(items[:size], 1)]
+    (given.out / f"{name}.txt").write_text("".join(sheet), "utf-8")
+    return {**counts, "items": len(sheet)}
 
 
-def tally(verb, out):
-    labels = dict(line.split()[:2] for line in lines(out / f"{verb}.labels"))
-    wanted = [str(json.loads(line)["id"]) for line in lines(out / f"{verb}.jsonl")]
-    return {"items": len(wanted), "right": sum(int(labels[at]) for at in wanted)}
+def tally(name, out):
+    labels = [line.split("|")[1][0] for line in (out / f"{name}.labels").read_text("utf-8").split()]
+    kinds = {"clean": "r", "harmful": "mgl", "ungrammatical": "g"}
+    return {kind: share(it in letters for it in labels) for kind, letters in kinds.items()} | Counter(labels)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("verbs", nargs="*", default=["simplify", "idiomize", "metaphor", "find"])
+    parser.add_argument("names", nargs="*", default=list(READINGS))
     parser.add_argument("--data", type=Path, default=Path("data"))
     parser.add_argument("--out", type=Path, required=True)
+    parser.add_argument("--marked", type=Path)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--tally", action="store_true")
-    arguments = parser.parse_args()
+    given = parser.parse_args()
     smith = Idiomsmith()
-    arguments.out.mkdir(parents=True, exist_ok=True)
-    for verb in arguments.verbs:
-        facts = (
-            tally(verb, arguments.out)
-            if arguments.tally
-            else draw(smith, verb, arguments.data, arguments.out, arguments.seed)
-        )
-        print(json.dumps({"verb": verb, **facts}), flush=True)
+    given.out.mkdir(parents=True, exist_ok=True)
+    for name in (name for name in given.names if given.tally or given.marked or name != "idiomize-marked"):
+        facts = tally(name, given.out) if given.tally else draw(smith, name, given)
+        print(json.dumps({"reading": name, **facts}), flush=True)
 
 
 if __name__ == "__main__":

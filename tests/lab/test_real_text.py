@@ -94,6 +94,12 @@ def test_the_score_counts_marks_flags_and_verdicts(labelled, smith, tmp_path):
     assert shown["idiom marks flagged with discover"] == (100, 2)
 
 
+def test_the_spans_that_simplify_edits_are_counted(labelled, smith, tmp_path):
+    labelled("verdicts", VERDICTS)
+    figures = scoring.score_simplify(smith, tmp_path / "data", "dev", tmp_path / "labels")
+    assert [(it["percent"], it["of"]) for it in figures.values()] == [(100, 1), (100, 1)]
+
+
 def test_wilsons_interval():
     assert scoring.share([True] * 81 + [False] * 182) == {"percent": 30.8, "low": 25.5, "high": 36.6, "of": 263}
 

@@ -96,6 +96,7 @@ def score(
     data: flags.Data = _DATA,
     split: Split = "dev",
     discover: Annotated[bool, Option("--discover", help="Also score the tagger.")] = False,
+    simplify: Annotated[bool, Option("--simplify", help="Also count the spans that simplify edits.")] = False,
     model: flags.Models = None,
     lexicon: flags.Lexicons = None,
 ) -> None:
@@ -103,7 +104,9 @@ def score(
     from idiomsmith.api import Idiomsmith
     from idiomsmith.lab.real_text import scoring
 
-    _print(scoring.score(Idiomsmith(model, lexicon, networks=context.obj), data, split, discover))
+    smith = Idiomsmith(model, lexicon, networks=context.obj)
+    _print(scoring.score(smith, data, split, discover))
+    _print(scoring.score_simplify(smith, data, split) if simplify else {})
 
 
 @app.command()

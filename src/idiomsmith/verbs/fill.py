@@ -60,7 +60,7 @@ def propose(resources: Resources, text: str, options: RewriteOptions) -> Iterato
             scored = [(it, sigmoid(weights.total(SCORE, it.features[SCORE]))) for it in found]
         else:
             scored = [(it, math.exp(it.features[RANK]["fit"])) for it in found]
-        yield (proposal := verified(resources, "fill", text, Proposal(blank, scored)))
+        yield (proposal := verified(resources, "fill", text, Proposal(blank, scored), one_per_idiom=True))
         used |= {candidate.idiom for candidate, _ in proposal.ranked[:1]}
 
 

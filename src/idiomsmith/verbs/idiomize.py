@@ -74,7 +74,7 @@ def _proposal(resources: Resources, text: str, phrases: list[Phrase], top: int, 
     weights = resources.models.weights("idiomize")
     score = sigmoid(weights.total(SCORE, best_of(candidates, weights).features[SCORE]))
     proposal = Proposal(place, scored_from_best(candidates, score, weights), threshold, marked=phrase.place)
-    return verified(resources, "idiomize", text, proposal)
+    return verified(resources, "idiomize", text, proposal, one_per_idiom=True)
 
 
 def _candidate(offer: _Offer, wording: str, fit: float, phrase: Phrase) -> Candidate:

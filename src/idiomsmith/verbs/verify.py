@@ -9,23 +9,32 @@ from idiomsmith.verbs.ranking import Candidate, Proposal, log_odds, sigmoid
 from idiomsmith.verbs.resources import Resources
 
 VERIFIED = "verified"  # the scorer, and the setting that says how many candidates are read
+_WORDINGS = 2
 
 
-def verified(resources: Resources, verb: str, text: str, proposal: Proposal) -> Proposal:
-    """The proposal with new scores. The candidates that were not read come after those that were."""
+def verified(resources: Resources, verb: str, text: str, proposal: Proposal, one_per_idiom: bool = False) -> Proposal:
+    """The proposal with new scores. The candidates that were not read come after those that were.
+
+    With `one_per_idiom`, only an idiom's best wording will be offered, so few of its others are worth reading.
+    """
     weights = resources.models.weights(verb)
     ranked = [(candidate, max(score, 1e-9)) for candidate, score in proposal.ranked]
     if not (count := int(weights.setting(VERIFIED))) or not ranked:
         return proposal
-    read = []
-    for candidate, score in ranked[:count]:
+    read: list[tuple[Candidate, float]] = []
+    unread = []
+    for candidate, score in ranked:
+        alike = [it for it, _ in read if one_per_idiom and it.idiom == candidate.idiom]
+        if len(read) == count or len(alike) == _WORDINGS:
+            unread.append((candidate, score))
+            continue
         known = {name: value for table in candidate.features.values() for name, value in table.items()}
         features = {**known, "behind": math.log(score / ranked[0][1])}
         features |= _verdict(resources, verb, text, proposal, candidate)
         revised = proposal.discount * sigmoid(weights.total(VERIFIED, features))
         read.append((replace(candidate, features={**candidate.features, VERIFIED: features}), revised))
     shrink = min(score for _, score in read) / ranked[0][1]
-    return replace(proposal, scored=read + [(candidate, score * shrink) for candidate, score in ranked[count:]])
+    return replace(proposal, scored=read + [(candidate, score * shrink) for candidate, score in unread])
 
 
 def _verdict(resources: Resources, verb: str, text: str, proposal: Proposal, candidate: Candidate) -> Features:

@@ -32,8 +32,9 @@ class EditSet:
         return random.Random(0).sample(texts, min(self.size, len(texts)))
 
     def labels(self) -> dict[str, bool]:
-        """Whether each edit is right, by its key."""
-        return {row["edit"]: row["right"] == "1" for row in read_labels(LABELS / "edits" / f"{self.name}.tsv")}
+        """Whether each edit is good enough, by its key. An idiom or a metaphor may be stilted, but not plain words."""
+        good = ("right",) if self.verb == "simplify" else ("right", "stilted")
+        return {row["edit"]: row["label"] in good for row in read_labels(LABELS / "edits" / f"{self.name}.tsv")}
 
 
 def key(text: str, start: int, end: int, new: str) -> str:

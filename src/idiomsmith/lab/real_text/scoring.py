@@ -60,6 +60,22 @@ def score(smith: Idiomsmith, data: Path, split: str, discover: bool = False, lab
     return figures
 
 
+def score_simplify(smith: Idiomsmith, data: Path, split: str, labels: Path = LABELS) -> Figures:
+    """Which of the judged spans `simplify` edits."""
+    judged = [it for it in verdicts.read(data, split, labels) if it.entry.level == "opaque"]
+    results = smith.batch("simplify", [it.context.text for it in judged])
+    edited = []
+    for it, result in zip(judged, results, strict=True):
+        span = Mark(len(it.context.left), len(it.context.left) + it.end - it.start, it.label)
+        edited.append((it, any(span.overlaps(edit.start, edit.end) for edit in result.edits)))
+    return {
+        "proposed idioms edited": share(is_edited for it, is_edited in edited if it.label == "idiom"),
+        "proposed literal, accident, term and name left unedited": share(
+            not is_edited for it, is_edited in edited if not it.figurative
+        ),
+    }
+
+
 def agreement(data: Path) -> Figures:
     """How far two labellers agree, over the stretches that both read. Each one's marks count once."""
     first = {_key(it): it for split in ("dev", "test") for it in marks.stretches(data, split)}
