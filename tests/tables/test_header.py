@@ -34,6 +34,7 @@ def header_line(text):
         ("Author,Sam\nDate,today\n,\nid,text\n1,a\n", 4),
         ("Tickets\n\ntext\na\n", 3),
         ("sep=,\n# Exported: today, 9:00\ntext\na\n", 3),
+        ('text\t"a\nb\tc"\n1\t2\n', 1),
         ("\n\ntext\na\n", 3),
     ],
 )

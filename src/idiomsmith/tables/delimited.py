@@ -14,16 +14,17 @@ class Delimited:
         self, lines: Iterable[Line], source: str, columns: Sequence[str], optional: Sequence[str], usual: str
     ) -> None:
         self._splitter = cells.Splitter(lines)
-        found = header.Search(self._splitter, source, usual).header(columns)
-        self._above, self._delimiter, self.names = found.above, found.delimiter, found.names
+        self._header = header.Search(self._splitter, source, usual).header(columns)
+        self._delimiter, self.names = self._header.delimiter, self._header.names
         places = {name: records.place(self.names, name) for name in (*columns, *optional)}
         self._places = {name: at for name, at in places.items() if at is not None}
         self._needed = max(self._places[name] for name in columns) + 1
         self._named = max(at for at, name in enumerate(self.names) if name.strip()) + 1
 
     def __iter__(self) -> Iterator[Record]:
-        for _ in range(self._above):
+        for _ in range(self._header.above):
             yield Record(self._splitter.take())
+        yield self._record(self._splitter.take(self._header.lines), self._header.cells)
         while first := next(self._splitter.peek(), None):
             row, count = self._row(first)
             yield self._record(self._splitter.take(count), row)
@@ -53,7 +54,9 @@ class Delimited:
             return Record(line, problem=f"{size}; put quotes around a cell that holds {self._delimiter!r}")
         extended = partial(self._extended, row)
         values = [cells.value(cell) for cell in row]
-        if values == self.names and (width > 1 or line.number == self._above + 1):  # joined files repeat the header
+        if values == self.names and (
+            width > 1 or line.number == self._header.above + 1
+        ):  # joined files repeat the header
             return Record(line, is_header=True, extended=extended)
         if not cells.filled(row):
             return Record(line, extended=extended)

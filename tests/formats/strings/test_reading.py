@@ -51,6 +51,11 @@ def test_a_finding_has_its_key_line_and_column(editor):
     assert "key" not in next(editor.check(OLD)).to_dict()
 
 
+def test_a_run_of_escaped_bytes_keeps_each_characters_place(editor):
+    (found,) = editor.check(r'msgid "He\x20\x73pilled the bean\163\342\200\246" msgstr ""', "po")
+    assert found.idiom.text == r"\x73pilled the bean\163"
+
+
 def test_a_msgid_is_never_rewritten(editor):
     source = f'msgid "{OLD}"\nmsgid_plural "{OLD}"\nmsgstr[0] "{OLD}"\n'
     revision = editor.simplify(source, "po", quotes=True, always=True)

@@ -19,7 +19,9 @@ _TOKEN = re.compile(
       | (?P<keyword>msgctxt|msgid_plural|msgid|msgstr|domain)\b (?:\s*+\[\s*+\d++\s*+\])? | \S""",
     re.VERBOSE,
 )
-_ESCAPE = re.compile(r"(?P<bytes>(?>\\[0-7]{1,3}|\\x[0-9a-fA-F]{1,2})++)|\\(?P<letter>.)")
+_ESCAPE = re.compile(  # a byte with those that continue it in UTF-8, or a letter
+    r"(?:\\[0-7]{1,3}|\\x[0-9a-fA-F]{1,2})(?:\\2[0-7]{2}|\\x[89abAB][0-9a-fA-F]){0,3}|\\(?P<letter>.)"
+)
 _LETTERS = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
 _FOLLOWERS = {
     "": ("msgctxt", "msgid", "domain"),
@@ -105,7 +107,7 @@ def _escaped(found: re.Match[str]) -> Piece:
     if found["letter"]:
         return Piece(Kind.TEXT, *found.span(), _LETTERS.get(found["letter"], found["letter"]))
     codes = [int(code[1:], 16) if code[0] == "x" else int(code, 8) % 256 for code in found[0].split("\\")[1:]]
-    return Piece(Kind.TEXT, *found.span(), bytes(codes).decode(errors="replace"))
+    return Piece(Kind.TEXT, *found.span(), bytes(codes).decode(errors="replace")[0])
 
 
 def _with_notes(head: list[Token], line_end: str, notes: Sequence[str]) -> list[Splice]:
