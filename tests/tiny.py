@@ -6,7 +6,7 @@ from itertools import product
 
 import torch
 import transformers
-from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, trainers
+from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors, trainers
 
 from idiomsmith.lab.recipe import Recipe
 
@@ -22,6 +22,7 @@ _SPECIAL = {
     "t5": ["<pad>", "</s>", "<unk>", "<extra_id_0>", "<extra_id_1>"],
     "bart": ["<s>", "<pad>", "</s>", "<unk>", "<mask>"],
     "bert": ["[PAD]", "[UNK]", "[CLS]", "[SEP]"],
+    "roberta": ["<s>", "<pad>", "</s>", "<unk>"],
 }
 _T5 = {"d_model": 32, "d_kv": 8, "d_ff": 64, "num_layers": 2, "num_heads": 4, "decoder_start_token_id": 0}
 _BART = {
@@ -39,6 +40,7 @@ FAMILIES = {
     ),
     "bart": ("bart", transformers.AutoModelForSeq2SeqLM, _BART | {"d_model": 32, "init_std": 0.1}),
     "bert": ("bert", transformers.AutoModel, _BERT | {"initializer_range": 0.1}),
+    "roberta": ("roberta", transformers.AutoModel, _BERT | {"initializer_range": 0.1}),
 }
 
 
@@ -53,6 +55,8 @@ def backbone(name, folder):
     tokenizer.train_from_iterator(
         texts, trainers.BpeTrainer(special_tokens=_SPECIAL[family], initial_alphabet=alphabet, show_progress=False)
     )
+    if family == "roberta":
+        tokenizer.post_processor = processors.RobertaProcessing(("</s>", 2), ("<s>", 0))
     torch.manual_seed(0)
     config = transformers.AutoConfig.for_model(family, vocab_size=tokenizer.get_vocab_size(), **sizes)
     kind.from_config(config).save_pretrained(folder)
@@ -74,6 +78,7 @@ def corpora(folder):
             )
         pairs.append([idiom, "", f"{subject} {phrase} {rest} .", f"{subject} {plain} {rest} ."])
     (folder / "magpie/MAGPIE_filtered_split_random.jsonl").write_text("".join(json.dumps(use) + "\n" for use in uses))
+    (folder / "magpie/MAGPIE_filtered_split_typebased.jsonl").write_text("".join(json.dumps(it) + "\n" for it in uses))
     with (folder / "pie/data_cleaned.csv").open("w", newline="") as file:
         csv.writer(file).writerows([["Idiom", "Sense", "Idiomatic_Sent", "Literal_Sent"], *pairs])
     (folder / "pie/split.json").write_text('{"dev": [0, 1], "test": [2]}')

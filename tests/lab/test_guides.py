@@ -58,7 +58,7 @@ def test_the_command_adds_guides_that_the_verbs_use(cli, folder, data):
     weights = (folder / "generator.safetensors").read_bytes()
     assert cli("models", "guide", folder, "--data", data).status == 0
     guides = json.loads((folder / "generator.json").read_text())["guides"]
-    assert sorted(guides["metaphor"]["answers"]) == [["devour"], ["drown"]]
+    assert sorted(guides["metaphor"]["answers"]) == ["devour", "drown"]
     assert len(guides["fill"]["answers"]) == 4
     assert (folder / "generator.safetensors").read_bytes() == weights
     smith = Idiomsmith(folder)

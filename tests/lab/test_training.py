@@ -87,7 +87,7 @@ def test_the_command_prints_the_model_folder(cli, backbones, data, tmp_path):
     path.write_text(f"backbone = '{backbones['bart']}'\ndata = [{{ corpus = 'mermaid', task = 'metaphor' }}]")
     ran = cli("train", path, "--data", data, "--out", tmp_path / "run")
     manifest = json.loads((Path(ran.out.strip()) / "manifest.json").read_text())
-    assert (ran.status, manifest["format"], manifest["parts"]["generator"]["verbs"]) == (0, 1, ["metaphor"])
+    assert (ran.status, manifest["format"], manifest["parts"]["generator"]["verbs"]) == (0, 2, ["metaphor"])
 
 
 @pytest.mark.parametrize(
@@ -111,4 +111,11 @@ def test_a_bad_recipe_gets_one_line(cli, backbones, data, tmp_path, extra, cause
 
 def test_the_committed_recipes_are_valid():
     recipes = [read_recipe(path) for path in (Path(__file__).parents[2] / "recipes").rglob("*.toml")]
-    assert {recipe.part for recipe in recipes} == {"generator", "detector", "retriever", "sentence"}
+    assert {recipe.part for recipe in recipes} == {
+        "generator",
+        "detector",
+        "retriever",
+        "tagger",
+        "verifier",
+        "sentence",
+    }

@@ -5,14 +5,19 @@ import pytest
 import tiny
 import torch
 
+from idiomsmith.lab.corpora.edits import Graded
+from idiomsmith.lab.objectives.detector import Record
 from idiomsmith.lab.training import run
 from idiomsmith.models import cache, prompts
 from idiomsmith.models.manifest import read_manifest
-from idiomsmith.models.onnx.encoders import OnnxDetector
+from idiomsmith.models.onnx.encoders import OnnxDetector, OnnxSenseDetector, OnnxTagger, OnnxVerifier
 from idiomsmith.models.onnx.generator import OnnxGenerator
 from idiomsmith.models.onnx.graph import quantise
 from idiomsmith.models.readings import About
+from idiomsmith.models.tagging import OPAQUE
+from idiomsmith.models.verifying import CLEAN, Change
 from idiomsmith.text.context import Context
+from idiomsmith.text.sentences import word_runs
 
 pytestmark = pytest.mark.usefixtures("empty_cache")
 CONTEXT = Context("The cook said that our neighbour and the new clerk ", "hit the roof", " when the bill came.")
@@ -69,6 +74,35 @@ def test_detector_scores(backbones, data, tmp_path, monkeypatch, lora):
     with torch.no_grad():
         expected = model.head(model.read([model.codec.marked(CONTEXT, "anger")])[2])
     assert OnnxDetector(folder).judge(CONTEXT, About("anger")).log_odds == pytest.approx(float(expected), abs=0.02)
+
+
+def test_a_sense_detector_gives_the_chances_that_training_saw(backbones, data, tmp_path, monkeypatch):
+    recipe = tiny.recipe(backbones["bert"], ["magpie/find"], part="detector", senses=True)
+    model, folder = trained(recipe, data, tmp_path / "run", monkeypatch)
+    about = About("hit the roof", ("got very angry", "term: gave up"))
+    judgement = OnnxSenseDetector(folder).judge(CONTEXT, about)
+    loss = np.logaddexp(0, -judgement.log_odds) + np.logaddexp.reduce(judgement.senses) - judgement.senses[1]
+    with torch.no_grad():
+        assert loss == pytest.approx(float(model([model.encode(Record(CONTEXT, about, True, 1))])), abs=0.1)
+
+
+def test_a_tagger_on_roberta_learns_where_the_idiom_is(backbones, data, tmp_path, monkeypatch):
+    recipe = tiny.recipe(backbones["roberta"], ["magpie-types/discover"], {"epochs": 20}, part="tagger")
+    _, folder = trained(recipe, data, tmp_path / "run", monkeypatch)
+    text = "Omar hit the roof when the bill came."
+    (words,) = word_runs(text)
+    likeliest = np.argsort(-OnnxTagger(folder).chances(text, words)[:, OPAQUE])[:3]
+    assert sorted(likeliest) == [1, 2, 3]
+
+
+def test_a_verifier_on_roberta_gives_the_chances_that_training_saw(backbones, data, tmp_path, monkeypatch):
+    lora = {"rank": 2, "last_layers": 1}
+    recipe = tiny.recipe(backbones["roberta"], ["pie/simplify"], part="verifier", lora=lora)
+    model, folder = trained(recipe, data, tmp_path / "run", monkeypatch)
+    change = Change(CONTEXT, "got very angry", "to be angry")
+    with torch.no_grad():
+        expected = float(model([model.encode(Graded(change, CLEAN))]))
+    assert -np.log(OnnxVerifier(folder).grade(change)[CLEAN]) == pytest.approx(expected, abs=0.02)
 
 
 def test_a_phrase_scores_the_same_alone_in_company_and_in_a_search(tiny_models):

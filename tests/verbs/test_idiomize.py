@@ -10,7 +10,7 @@ from idiomsmith import Idiomsmith, InputError
 from idiomsmith.lexicon.entries import Entry, Sense
 from idiomsmith.lexicon.lexicon import Lexicon
 
-MEANINGS = [("quit",), ("tease", "teasing"), ("angry",), ("postpone",), ("trick",), ("dismiss",), ("dear",)]
+MEANINGS = [("quit",), ("tease", "teasing"), ("angry",), ("postpone",), ("trick",), ("dismiss",), ("dear",), ("calm",)]
 
 
 class Retriever(stubs.Retriever):
@@ -67,6 +67,7 @@ WITH_OBJECTS = [
         ("fall for",), (Sense("to be tricked by", ("be tricked by",), examples=("I [fell for|believed] it.",)),), "verb"
     ),
     Entry(("get the sack",), (Sense("to be dismissed", ("be dismissed",)),), "verb"),
+    Entry(("keep one's head",), (Sense("to stay calm", ("stay calm",)),), "verb"),
     Entry(("cost the earth",), (Sense("to be very dear", ("be very dear",)),), "verb"),
 ]
 WIDER = Idiomsmith(lexicon=Lexicon(WITH_OBJECTS), networks=replace(stubs.NETWORKS, retriever=Retriever()))
@@ -80,6 +81,7 @@ WIDER = Idiomsmith(lexicon=Lexicon(WITH_OBJECTS), networks=replace(stubs.NETWORK
         ("The trip was [[postponed]].", "The trip was put on hold."),
         ("He [[was dismissed]].", "He got the sack."),
         ("He was [[dismissed]].", "He got the sack."),
+        ("They must [[stay calm]].", "They must keep their head."),
         ("The car is [[very dear]].", "The car costs the earth."),
     ],
 )

@@ -11,7 +11,7 @@ from idiomsmith.lexicon.shapes import shapes
 from idiomsmith.lexicon.wordings import wordings
 from idiomsmith.text import grammar
 from idiomsmith.text.context import Context
-from idiomsmith.text.frames import following_object, frame
+from idiomsmith.text.frames import following_object, frame, opens_object, subject_before
 from idiomsmith.text.inflection import FORMS, agrees, forms_after, governor, narrow, verb_forms, verb_lemmas
 from idiomsmith.text.marks import Mark
 from idiomsmith.text.tokens import tokenise, words
@@ -36,15 +36,17 @@ class Neighbours:
     """The words beside a phrase that an idiom may take in: `was [[very dear]]`, `[[postponed]] the meeting`."""
 
     copula: str = ""  # each with the space on the phrase's side
-    object: str = ""
+    object: str = ""  # empty where it is not plain how far it goes
+    has_object: bool = False
 
     @classmethod
     def of(cls, text: str, place: Mark) -> "Neighbours":
         """Only a phrase that begins with a verb has an object."""
         copula = _COPULA.search(text, max(0, place.start - 6), place.start)
-        is_verb = verb_forms(_first_word(place.inner))
-        following = following_object(text[place.end : place.end + 100]) if is_verb else ""
-        return cls(copula[0] if copula else "", following and f" {following}")
+        right = text[place.end : place.end + 100] if verb_forms(_first_word(place.inner)) else ""
+        following = following_object(right)
+        has_object = opens_object(right) or following.strip().istitle()
+        return cls(copula[0] if copula else "", f" {following}" if following and has_object else "", has_object)
 
     def taken_by(self, found: Sequence[Insertion]) -> "Neighbours":
         """Those that some wording takes in."""
@@ -68,7 +70,7 @@ _ALONE = Neighbours()
 def insertions(entry: Entry, sense: Sense, context: Context, neighbours: Neighbours = _ALONE) -> Iterator[Insertion]:
     """The entry's wordings for a phrase, some of which take in a neighbour."""
     is_verb = entry.role == "verb"
-    if is_verb and neighbours.object:
+    if is_verb and neighbours.has_object:
         yield from _before_object(entry, sense, context, neighbours.object)
     elif is_verb and neighbours.copula and "ing" not in verb_forms(_first_word(context.phrase)):
         wide = Context(context.left[: -len(neighbours.copula)], neighbours.copula + context.phrase, context.right)
@@ -81,15 +83,24 @@ def _before_object(entry: Entry, sense: Sense, context: Context, following: str)
     """The object goes into the idiom's slot or stays after it. An idiom that has no room for it is no offer."""
     if sense.is_state and not _is_state(context):
         return
-    *chunks, last = entry.patterns[0].split()
-    if has_object_slot(" ".join(chunks)):
+    has_inner_slot = has_object_slot(entry.patterns[0].rpartition(" ")[0])
+    if has_inner_slot and following:
         wide = Context(context.left, context.phrase + following, context.right[len(following) :])
         found = _in_place(entry, sense, wide, [("something", following.strip())])
         yield from (replace(it, takes_object=True) for it in found if following in it.phrase)
-    elif has_object_slot(last) or any(frame(twins(example)[0]) == "object" for example in sense.examples):
+    elif not has_inner_slot and _takes_object(entry, sense):
         is_negated = not grammar.NEGATIONS.isdisjoint(words(context.phrase))  # the one doubt that is left
         found = (it for it in _in_place(entry, sense, context) if it.phrase.split()[-1] not in grammar.OBJECTS)
         yield from (replace(it, doubtful=it.doubtful and is_negated) for it in found)
+
+
+def _takes_object(entry: Entry, sense: Sense) -> bool:
+    """By a slot, or else by half its examples. A final preposition settles it for an entry that has none."""
+    uses = [twins(example)[0] for example in sense.examples]
+    if has_object_slot(entry.patterns[0]) or not uses:
+        return has_object_slot(entry.patterns[0]) or entry.headword.split()[-1] in grammar.PREPOSITIONS
+    with_object = [it for it in uses if frame(it) == "object" and words(it.right)[:1] not in (["every"], ["each"])]
+    return 2 * len(with_object) >= len(uses)
 
 
 def _is_state(context: Context) -> bool:
@@ -108,7 +119,9 @@ def _in_place(entry: Entry, sense: Sense, context: Context, given: Fillers | Non
     negative_sense = not grammar.NEGATIONS.isdisjoint(words(f"{entry.headword} {sense.definition}"))
     is_passive = entry.role == "verb" and governor(words(lead)) in grammar.BE
     is_passive = is_passive and "ing" not in verb_forms(_first_word(rest))
-    readings = [(lead, rest)] if lead and not (is_passive and sense.is_state) else []
+    readings = [(lead, rest)] if lead else []
+    if is_passive and (sense.is_state or not _takes_object(entry, sense)):
+        readings = []
     if not readings or (negated and negative_sense):
         readings.append(("", context.phrase))
     for prefix, plain in readings:
@@ -116,6 +129,8 @@ def _in_place(entry: Entry, sense: Sense, context: Context, given: Fillers | Non
         fillers = _as_substitute(entry, sense, plain)
         listed = fillers is not None
         fillers = fillers or given or _pronouns(words(plain))
+        if (owner := subject_before(context.left)) and not any(slot in ("one's", "oneself") for slot, _ in fillers):
+            fillers = [*fillers, ("one's", owner)]
         guessed = has_object_slot(template) and not any(has_object_slot(slot) for slot, _ in fillers)
         doubtful = guessed or (negated and not listed and (bool(prefix) or not negative_sense))
         governing = before + words(prefix)

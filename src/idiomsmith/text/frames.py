@@ -10,7 +10,12 @@ from idiomsmith.text.tokens import words
 _RUN = re.compile(r"(?: [\w'’-]+){1,6}")
 _LONGEST_OBJECT = 4
 _OPENERS = grammar.DETERMINERS - {"that"} | set(grammar.POSSESSIVES)
-_CLOSERS = grammar.PREPOSITIONS | grammar.CONJUNCTIONS | grammar.TIMES
+_CLOSERS = grammar.PREPOSITIONS | grammar.CONJUNCTIONS | grammar.TIMES | grammar.AUXILIARIES
+_POSSESSIVE_OF = {
+    pronoun: possessive
+    for pronouns in (grammar.NOMINATIVES, grammar.OBJECTS)
+    for pronoun, possessive in zip(pronouns, grammar.POSSESSIVES, strict=True)
+}
 _CONTINUING = frozenset({"of", "and", "or", "who", "which", "whom", "whose"})
 
 
@@ -42,6 +47,20 @@ def following_object(right: str) -> str:
     is_opened = size > 1 and phrase[0] in _OPENERS and grammar.FUNCTION_WORDS.isdisjoint(phrase[1:])
     is_name = all(word.istitle() and word != "I" for word in phrase)
     return " ".join(phrase) if is_opened or is_name or (size == 1 and phrase[0] in grammar.OBJECTS) else ""
+
+
+def opens_object(right: str) -> bool:
+    """Whether `right` plainly begins with a noun phrase, other than one of time."""
+    first, second = [*words(right[:60]), "", ""][:2]
+    is_time = first in ("every", "each") or second in grammar.TIMES or second in grammar.PERIODS
+    return not is_time and (first in _OPENERS or first in grammar.OBJECTS)
+
+
+def subject_before(left: str) -> str:
+    """The possessive that answers to a pronoun which plainly is the subject of what follows `left`; else empty."""
+    passed = grammar.AUXILIARIES | {"to"}
+    rest = [word for word in words(left[-60:]) if word not in passed and not grammar.is_adverb(word)]
+    return _POSSESSIVE_OF.get(rest[-1], "") if rest else ""
 
 
 def echoes(context: Context, new: str) -> bool:

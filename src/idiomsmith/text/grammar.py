@@ -27,6 +27,7 @@ PREPOSITIONS = _union("prepositions")
 ADVERBS = _union("adverbs")
 INTENSIFIERS = _union("intensifiers")
 DEGREES, TIMES = _union("degrees"), _union("times")
+PERIODS = _union("periods")
 BEFORE_BARE_INFINITIVE = _union("modals", "before_bare_infinitive")
 AMOUNTS = _union("amounts")  # before `of`
 TITLES = _union("titles")
@@ -34,6 +35,7 @@ NEVER_OWNERS = _union("never_owners")  # their `'s` is a verb or `us`
 RUDE_VERBS = _union("rude")
 # In the same order of persons, so that one maps to another by position.
 POSSESSIVES, OBJECTS, REFLEXIVES = _CLASSES["possessives"], _CLASSES["objects"], _CLASSES["reflexives"]
+NOMINATIVES = _CLASSES["nominatives"]
 FUNCTION_WORDS = (
     AUXILIARIES
     | _union(
