@@ -130,6 +130,11 @@ def test_an_update_changes_only_what_it_looked_at(accepted, cli, save):
     ]
 
 
+def test_an_empty_file_is_an_empty_baseline(cli, save):
+    flags = [save("a.md", OLD), "--baseline", save("b.json", "")]
+    assert [cli("check", *flags, *more).status for more in ([], ["--update-baseline"], [])] == [1, 0, 0]
+
+
 def test_each_project_of_a_repository_has_its_own(cli, save):
     for name in "ab":
         save(f"{name}/idiomsmith.toml", 'baseline = "old.json"')

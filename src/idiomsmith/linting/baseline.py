@@ -74,7 +74,7 @@ class Baseline:
         if _CONFLICT.search(text):
             raise InputError(f"{path} has a merge conflict; take either side, and run `check --update-baseline`")
         try:
-            return cls(path, _parse(json.loads(text), path))
+            return cls(path, _parse(json.loads(text), path) if text.strip() else None)
         except InputError:
             raise
         except (ValueError, RecursionError) as error:
