@@ -149,6 +149,8 @@ def test_what_depends_on_the_words_changes_with_them(editor, syntax, source, exp
         ("asciidoc", "He kicked the +\nbucket."),
         ("asciidoc", "[%hardbreaks]\nHe kicked the\nbucket."),
         ("asciidoc", "== Spill the beans\n\nSee <<_spill_the_beans>>."),
+        ("asciidoc", "Kick the bucket.\n----\ncode\n----"),
+        ("rst", "A. Smith kicked the\nbucket."),
         ("rst", "| He kicked the\n| bucket."),
         ("rst", "`Spill the beans`_\n\n.. _spill the beans: a"),
         ("rst", "+-----------------+\n| Spill the beans |\n+-----------------+"),

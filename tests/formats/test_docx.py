@@ -52,7 +52,7 @@ def simplified(editor, data, **options):
         (["He spilled ", link("the beans"), "."], "He revealed the secret</a>."),
         (["He kicked ", link("the bucket"), "."], "He died</a>."),
         (["<w:r><w:t>He spilled</w:t><w:br/><w:t>the beans.</w:t><w:tab/></w:r>"], "He revealed<br>the secret.<tab>"),
-        (["Keep an eye on ", run("log", MONO), "."], "Watch log."),
+        (["Don't pull ", run("root", MONO), "'s leg."], "Don't tease root."),
         ([f"<w:ins {THEIRS}>{run('He spilled the beans today.')}</w:ins>"], "He revealed the secret today."),
         (["É, he spilled the beans and kicked the bucket."], "É, he revealed the secret and died."),
         (["He spilled", '<w:bookmarkStart w:id="3" w:name="b"/>', " the beans."], "He revealed the secret."),

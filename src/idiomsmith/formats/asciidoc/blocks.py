@@ -149,7 +149,9 @@ class _Reader:
             unmarked = (_after(it, 2) if _QUOTE_MARKS.match(self.source, *it) else it for it in (line, *rest))
             yield from replace(self, depth=self.depth + 1, quoted=True).body(list(unmarked))
         elif not text[0].isspace() or said.style == "normal":
-            yield self._passage([line, *rest])
+            below = self._text(block, end)
+            fit = partial(_unless_a_title, self.source, (line[0], block[end - 1][1]), below)
+            yield self._passage([line, *rest], fit if _UNDERLINE.match(below) else None)
         return end
 
     def _late_definition(self, block: Sequence[Span], at: int) -> _Block:
@@ -207,3 +209,9 @@ def _underlines(rule: str, title: str) -> bool:
 def _fit_underline(source: str, rule: Span, splice: Splice) -> Splice:
     size = rule[1] - rule[0] + len(splice.new) - (splice.end - splice.start)
     return splicing.joined(source, [splice, Splice(*rule, source[rule[0]] * size)])
+
+
+def _unless_a_title(source: str, paragraph: Span, below: str, splice: Splice) -> Splice | None:
+    """A line that is as long as the delimiter under it would be a title, and the block's code would be prose."""
+    new = source[paragraph[0] : splice.start] + splice.new + source[splice.end : paragraph[1]]
+    return None if _underlines(below, new) else splice

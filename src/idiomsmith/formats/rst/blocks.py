@@ -120,8 +120,8 @@ class _Reader:
         while _line(block, end).text and block[end].indent == line.indent:
             end += 1
         is_term = bool(_line(block, end).text)
-        if not (is_term and self.is_glossary):
-            yield self._passage(block[at:end])
+        if not (is_term and self.is_glossary):  # on one line, `A. Smith wrote` would be a list
+            yield self._passage(block[at:end], rigid=bool(_ENUMERATOR.match(line.text)))
         if block[end - 1].text.endswith("::"):
             return _literal_end(block, end, line.indent)
         if is_term:

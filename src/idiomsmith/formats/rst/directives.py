@@ -25,7 +25,7 @@ _NAMES = {
     Content.ARGUMENT: r"""figure|container|only|ifconfig|rst-class|cssclass|div|toggle|deprecated-removed|availability
         |tabs|tab|group-tab|tab-set|tab-item|grid|grid-item|card-carousel
         |(?:auto)?(?:module|class|exception|function|method|attribute|property|data|decorator)
-        |classmethod|staticmethod|abstractmethod|decoratormethod|coroutine(?:function|method)|type
+        |(?:class|static|abstract|decorator|coroutine|awaitable)(?:function|method)|type|opcode
         |option|cmdoption|envvar|describe|object|confval|setting|event
         |(?:py|c|cpp|js|rst|std|http|rb|php|go):[\w:-]+""",
     Content.QUOTATION: r"epigraph|pull-quote|highlights",
