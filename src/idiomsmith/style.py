@@ -38,7 +38,7 @@ def reworded(settings: Settings, smith: Idiomsmith) -> Idiomsmith:
         return smith
     source = f"{settings.path or 'the settings'} has wording for"
     entries: dict[Entry, Entry] = {}
-    for wording in sorted(settings.wording, key=lambda it: it.sense is not None):  # that for one sense wins
+    for wording in sorted(settings.wording, key=lambda it: (len(it.idiom.split()), bool(it.sense))):  # narrowest last
         for entry in _entries(smith.lexicon, wording.idiom, source):
             entries[entry] = _with_wording(entries.get(entry, entry), wording, source)
     own = copy.copy(smith)
@@ -56,9 +56,16 @@ def _with_wording(entry: Entry, wording: Wording, source: str) -> Entry:
     def changed(sense: Sense) -> Sense:
         if is_preposition:  # `turn a blind eye to`
             return replace(sense, with_preposition=sense.with_preposition | {last: words}, level="opaque")
-        return replace(sense, substitutes=words, level="opaque")
+        linked = {word: _before(word, words, known) for word, known in sense.with_preposition.items()}
+        return replace(sense, substitutes=words, with_preposition=linked, level="opaque")
 
     return replace(entry, senses=tuple(changed(sense) if sense in chosen else sense for sense in entry.senses))
+
+
+def _before(preposition: str, words: tuple[str, ...], known: tuple[str, ...]) -> tuple[str, ...]:
+    """`reach out to` is `contact`, but `write to`. Where the lexicon knows neither form, the generator chooses."""
+    pairs = [(f"{it} {preposition}", it) for it in words]
+    return tuple(form for pair in pairs for form in [it for it in pair if it in known] or pair)
 
 
 def _entries(lexicon: Lexicon, name: str, source: str) -> list[Entry]:

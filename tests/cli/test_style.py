@@ -71,6 +71,15 @@ def test_wording_for_one_sense_or_with_a_preposition(under):
     assert under('wording."feed the zebra for" = "rescue"', "simplify", "--file", text=text).out == "She rescued us."
 
 
+def test_wording_replaces_the_substitutes_that_take_a_preposition_too(under):
+    def simplified(*lines):
+        return under("\n".join(["[wording]", *lines]), "simplify", "--file", text="She fed the zebra for us.").out
+
+    assert simplified('"feed the zebra" = "reset"') == "She reset for us."
+    assert simplified('"feed the zebra" = "reboot to help"') == "She rebooted to help us."
+    assert simplified('"feed the zebra for" = "rescue"', '"feed the zebra" = "reset"') == "She rescued us."
+
+
 def test_wording_stays_in_its_project(under, cli):
     assert (
         "told all"
