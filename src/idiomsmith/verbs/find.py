@@ -20,7 +20,7 @@ from idiomsmith.verbs.options import FindOptions
 from idiomsmith.verbs.ranking import SCORE, least_score, log_softmax, sigmoid
 from idiomsmith.verbs.resources import Resources, describe
 
-SENSE = "sense"  # the scorer that chooses a sense: `find`'s from the detector, and `explain`'s from the retriever
+SENSE = "sense"  # the scorer that chooses a sense: `find`'s hears the detector too, and `explain`'s the retriever alone
 _UNTELLING = grammar.FUNCTION_WORDS | grammar.ADVERBS
 
 
@@ -104,12 +104,10 @@ def _senses(
     """The features and the probability of each sense."""
     if len(entry.senses) == 1:
         return [], [1.0]
-    rivals: list[Features]
+    weights, rivals = resources.models.weights("explain"), likeness_features(resources, entry, context)
     if judgement.senses and not resources.models.retriever_chooses_senses:
         weights = resources.models.weights("find")
-        rivals = [{"detector": logit, "place": place} for place, logit in enumerate(judgement.senses)]
-    else:
-        weights, rivals = resources.models.weights("explain"), likeness_features(resources, entry, context)
+        rivals = [{**likeness, "detector": logit} for likeness, logit in zip(rivals, judgement.senses, strict=True)]
     return rivals, np.exp(log_softmax([weights.total(SENSE, it) for it in rivals])).tolist()
 
 

@@ -31,7 +31,7 @@ def fit(choices: Sequence[Choice], prior: Mapping[str, float]) -> dict[str, floa
     """The likeliest weights, by Newton's method. One of which the labels say little stays near `prior`."""
     names = list(dict.fromkeys([*prior, *(name for it in choices for option in it.options for name in option)]))
     values, present, right = _arrays(choices, names)
-    start = np.array([prior.get(name, 0.0) for name in names])
+    start = np.array([prior.get(name, 0.0) for name in names], float)
     spread = values[present & values.any(axis=2)].var(axis=0)
     precision = _PRIOR * np.where(spread > 1e-9, spread, 0.1)  # a constant, such as the bias, is held loosely
     weights = start.copy()
