@@ -44,6 +44,7 @@ CASES = {
         f'#. Idiom "theirs"\n‹#. {STALE}\n›#. Theirs\n«#. {NOTE}\n»#: a.py:1\nmsgid "{OLD}"\nmsgstr ""',
         f'#. Obsolete\n#~ msgid "a"\n#~ msgstr ""\n\n  «#. {NOTE}\n  »msgid "{OLD}"\n  msgstr ""',
         f'#. Idiom "theirs"\n#. {STALE}\n#. Theirs\n#. half a note [idiomsmith]\nmsgid "{OLD}"\nmsgstr ""',
+        f'#. Idiom "theirs"\n‹#. {STALE}\n›#. They quote {STALE}\nmsgid "Hello"\nmsgstr ""',
         f'‹#. {STALE}\n›msgid "Hello"\nmsgstr ""',
         f'#. Idiom "spill the beans": to\n#. tell. [idiomsmith]\nmsgid "{OLD}"\nmsgstr ""',
     ],

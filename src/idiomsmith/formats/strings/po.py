@@ -127,9 +127,12 @@ def _own_comments(head: list[Token]) -> Iterator[tuple[int, int]]:
     """The stretches of `head` that are notes of ours. One that a tool has wrapped takes several comments."""
     first = None
     for at, token in enumerate(head):
-        words = token[0][2:].strip() if token[0].startswith("#.") else None
-        first = None if words is None else at if words.startswith(NOTE_START) else first
-        if words and first is not None and NOTE_END in words:
+        words = token[0][2:].strip()
+        if not token[0].startswith("#.") or NOTE_START in words[1:]:  # another's words come before that note
+            first = None
+        elif words.startswith(NOTE_START):
+            first = at
+        if first is not None and NOTE_END in words:
             if words.endswith(NOTE_END):
                 yield first, at + 1
             first = None
