@@ -23,7 +23,7 @@ def client(stubbed):
 
 @pytest.fixture(scope="package")
 def chromium():
-    """A browser's window on each kind of screen."""
+    """A tab on each kind of screen. The tests share them, as opening one takes longer than most tests do."""
     path = shutil.which("chromium") or shutil.which("chromium-browser")
     if path is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on PATH; install it to test the page")
@@ -32,7 +32,7 @@ def chromium():
     flags = ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
     permissions = ["clipboard-read", "clipboard-write"]
     with sync_playwright() as playwright, playwright.chromium.launch(executable_path=path, args=flags) as browser:
-        yield {name: browser.new_context(permissions=permissions, **screen) for name, screen in SCREENS.items()}
+        yield {name: browser.new_context(permissions=permissions, **it).new_page() for name, it in SCREENS.items()}
 
 
 @pytest.fixture
@@ -44,14 +44,20 @@ def screen():
 def page(chromium, screen, client):
     """Every test also shows that the page asks no other origin, breaks no policy and throws nothing."""
     origin = str(client.base_url).rstrip("/") + "/"
-    page, faults = chromium[screen].new_page(), []
-    page.set_default_timeout(30_000)
-    page.on("request", lambda request: request.url.startswith(origin) or faults.append(request.url))
-    page.on("pageerror", lambda error: faults.append(str(error)))
-    page.on("dialog", lambda dialog: dialog.type == "beforeunload" or faults.append(dialog.message))
-    page.on("dialog", lambda dialog: dialog.dismiss())
-    page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+    page, faults = chromium[screen], []
+    listeners = {
+        "request": lambda request: request.url.startswith(origin) or faults.append(request.url),
+        "pageerror": lambda error: faults.append(str(error)),
+        "dialog": lambda dialog: (dialog.type == "beforeunload" or faults.append(dialog.message), dialog.dismiss()),
+        "console": lambda line: "Content Security Policy" in line.text and faults.append(line.text),
+    }
+    for event, listener in listeners.items():
+        page.on(event, listener)
+    page.set_viewport_size(SCREENS[screen]["viewport"])
+    page.emulate_media(color_scheme="light")
     page.goto(origin)
     yield page
-    page.close()
+    page.evaluate("() => { sessionStorage.clear(); Storage.prototype.setItem = () => {} }")
+    for event, listener in listeners.items():
+        page.remove_listener(event, listener)
     assert not faults

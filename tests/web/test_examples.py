@@ -13,6 +13,7 @@ from web import rig
 from web.steps import choose_tab, finished, on_each_screen, press, result
 
 from idiomsmith import api
+from idiomsmith.web import server
 
 pytestmark = pytest.mark.shipped
 GUIDE = (Path(__file__).parents[2] / "docs/web.md").read_text("utf-8")
@@ -36,8 +37,8 @@ TABS = {  # how many highlights each example has at the least, and what must be 
 
 @pytest.fixture(scope="module")
 def client():
+    server.warm_up(api.default())
     with rig.serving(api.default()) as client:
-        api.default().download()
         yield client
 
 

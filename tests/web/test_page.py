@@ -173,6 +173,7 @@ def test_a_key_held_down_is_one_decision(page):
     submit(page, MEAL)
     for _ in range(3):
         page.keyboard.down("a")
+    page.keyboard.up("a")
     assert result(page) == "It was an excellent meal, but she threw in the towel."
 
 

@@ -12,7 +12,7 @@ from web.steps import MEAL
 def sheet(chromium, client):
     text = f"{MEAL}\n\n" + "And so the day went on. " * 200 + "He was barking up the wrong tree."
     body = {"text": text, "name": "day.txt", "suffix": ".html", "level": "opaque"}
-    page = chromium["desktop"].new_page()
+    page = chromium["desktop"].context.new_page()
     page.set_content(client.post("/page/study", json=body).text)
     yield page
     page.close()
