@@ -54,7 +54,9 @@ def try_text(editor: Editor, syntax: str, choose: Random) -> None:
         assert all(source[it.start : it.end] == it.text for it in words), source
     edits = editor.simplify(source, syntax, quotes=True, gloss=choose.random() < 0.2).rewrite.edits
     assert all(one.end <= two.start for one, two in pairwise(edits)), source
-    assert all(source[it.start : it.end] == it.old and it.old.count("`") <= it.new.count("`") for it in edits), source
+    assert all(source[it.start : it.end] == it.old for it in edits), source
+    if syntax not in ("html", "subtitles"):  # where a backtick is no markup
+        assert all(it.old.count("`") <= it.new.count("`") for it in edits), source
     if choose.random() < 0.02:
         unit = "".join(choose.choices(planted.NOISE, k=choose.randint(1, 4)))
         head = planted.cue(1, 0, "") if syntax == "subtitles" else choose.choice(planted.NOISE)
