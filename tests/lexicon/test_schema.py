@@ -75,3 +75,9 @@ def test_a_former_headword_finds_its_entry_and_a_users_entry_takes_its_place(lex
     assert len(own.entries) == len(lexicon.entries)
     assert own.get("figure out") is own.get("figure something out")
     assert own.get("figure out").senses[0].definition == "mine"
+
+
+def test_deep_nesting_is_refused_in_one_line(tmp_path):
+    (tmp_path / "mine.toml").write_text("a = " + "[" * 5000 + "]" * 5000)
+    with pytest.raises(LexiconError, match="nested too deeply"):
+        read_entries(tmp_path / "mine.toml", own=True)

@@ -49,6 +49,8 @@ def each_entry(path: Path, own: bool) -> Iterator[Entry | LexiconError]:
         raise LexiconError(str(error)) from error
     except tomli.TOMLDecodeError as error:
         raise LexiconError(f"{path} is not valid TOML ({error}); docs/lexicon.md shows the format") from error
+    except RecursionError as error:
+        raise LexiconError(f"{path} is nested too deeply; docs/lexicon.md shows the format") from error
     if document.get("format", FORMAT) not in range(1, FORMAT + 1):
         raise LexiconError(
             f"{path} has format {document['format']}, and this release reads up to {FORMAT}; upgrade idiomsmith"
