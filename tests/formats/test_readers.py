@@ -20,7 +20,7 @@ VTT = "WEBVTT\n\n00:01.000 --> 00:02.000 line:0\n"
         ("markdown", "**Do not spill** the beans.", "**Do not reveal** the secret."),
         ("markdown", "He kicked the __bucket__.", "He __died__."),
         ("markdown", "It is a *piece of cake*.", "It is *very easy*."),
-        ("markdown", "Do not spill **all the** beans.", "Do not **reveal the secret**."),
+        ("markdown", "Do not spill **those** beans.", "Do not **reveal the secret**."),
         ("markdown", "He *kicked* the *bucket*.", "He *died*."),
         ("markdown", "He kicked [the](a_(b) 'c') bucket.", "He [died](a_(b) 'c')."),
         ("markdown", "[Spill the beans][r]\n\n[r]: /u", "[Reveal the secret][r]\n\n[r]: /u"),

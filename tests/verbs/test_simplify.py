@@ -155,3 +155,9 @@ def test_a_findings_substitutes_are_fitted_to_its_place():
     entry = Entry(("track someone down",), (Sense("to find", ("find someone", "find one's way to someone")),), "verb")
     (found,) = Idiomsmith(lexicon=Lexicon([entry]), networks=stubs.NETWORKS).find("We are tracking Dana down.").idioms
     assert found.fitted == ("finding Dana",)
+
+
+def test_a_marked_noun_in_a_verbs_substitute_is_not_conjugated():
+    entry = Entry(("land a ~client",), (Sense("to win", ("win a new ~client",)),), "verb")
+    smith = Idiomsmith(lexicon=Lexicon([entry]), networks=stubs.NETWORKS)
+    assert smith.simplify("She landed a client.").output == "She won a new client."

@@ -37,6 +37,8 @@ def render(template: str, role: str, place: Place) -> list[str]:
         word, mark = re.findall(r"(.*?)([,;:!?]*)$", chunk)[0]
         if word in SLOTS:
             spellings = _fill(word, unused, place.fillers)
+        elif role == "verb" and _is_noun(word, chunks[1:at]):
+            spellings = [word.replace("~", "")]
         elif role == "noun" or not ("~" in word or (role == "verb" and at == verb)):
             bare = word.replace("~", "").lstrip("=")
             spellings = [plural(bare) if place.plural and "~" in word else bare]
@@ -44,6 +46,12 @@ def render(template: str, role: str, place: Place) -> list[str]:
             spellings = _conjugated([word.replace("~", ""), *chunks[at + 1 :]], role, place)
         options.append([spelling + mark for spelling in spellings])
     return [" ".join(words) for words in product(*options)]
+
+
+def _is_noun(word: str, before: list[str]) -> bool:
+    """In `land a ~client` the mark is for a plural, and in `wine and ~dine` for a verb."""
+    is_opened = any(it in grammar.ARTICLES or it.endswith("'s") for it in before[-2:])
+    return "~" in word and is_opened and before[-1] not in grammar.CONJUNCTIONS and can_be("noun", word.strip("~"))
 
 
 def _conjugated(phrase: list[str], role: str, place: Place) -> Sequence[str]:

@@ -49,7 +49,6 @@ class Options:
     """What every verb takes."""
 
     verb: ClassVar[str]
-    example: ClassVar[str]  # a text that shows the verb at work
 
     min_score: float | None = _option(None, Rule("Leave out what scores lower (0 to 1).", bounds=(0.0, 1.0)))
     syntax: str | None = _option(None, Rule("The markup to protect. A file's is known by its suffix.", FORMATS))
@@ -66,7 +65,6 @@ class FindOptions(Options):
     """List the idioms in a text that are meant figuratively."""
 
     verb = "find"
-    example = "After three tries, she threw in the towel."
 
     all: bool = _option(False, _ALL)
     level: Level = _option("all", _LEVEL)
@@ -79,7 +77,6 @@ class ExplainOptions(Options):
     """Say what an idiom means, or what each idiom of a sentence means there."""
 
     verb = "explain"
-    example = "break the ice"
 
     meaning: bool = _option(False, Rule("The text is a meaning: list the idioms for it."))
     all: bool = _option(False, _ALL)
@@ -101,7 +98,6 @@ class SimplifyOptions(RewriteOptions):
     """Rewrite idioms in plain words."""
 
     verb = "simplify"
-    example = "After three tries, she threw in the towel."
 
     level: Level = _option("opaque", _LEVEL)
     gloss: bool = _option(False, Rule("Keep each idiom, and add its meaning in brackets."))
@@ -112,7 +108,6 @@ class IdiomizeOptions(RewriteOptions):
     """Put an idiom in place of a plain phrase. [[phrase]] chooses the phrase."""
 
     verb = "idiomize"
-    example = "The exam was [[very easy]]."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -120,7 +115,6 @@ class FillOptions(RewriteOptions):
     """Fill each [MASK], <mask> or ___ with an idiom."""
 
     verb = "fill"
-    example = "I meant to keep it secret, but my brother ___."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -128,7 +122,6 @@ class MetaphorOptions(RewriteOptions):
     """Turn a literal verb into a metaphor. <V>verb</V>, [[verb]] or a blank chooses the verb."""
 
     verb = "metaphor"
-    example = "The wind [[blew]] through the trees."
 
 
 VERBS: dict[str, type[Options]] = {
