@@ -53,3 +53,17 @@ def test_a_sense_can_have_a_level_of_its_own():
 )
 def test_a_word_is_the_noun_or_the_verb_as_it_stands(text, expected):
     assert [it.idiom for it in SMITH.find(text).idioms] == expected
+
+
+def test_the_detector_reads_neither_a_neighbouring_idiom_nor_beyond_another_use_of_its_own():
+    read = []
+
+    class Reader:
+        def judge(self, context, about):
+            read.append((context.left, context.right))
+            return Judgement(5.0)
+
+    entries = [Entry((it,), SENSES[:1], "verb", literal=("[It].",)) for it in ("spill the beans", "hit the roof")]
+    smith = Idiomsmith(lexicon=Lexicon(entries), networks=replace(stubs.NETWORKS, detector=Reader()))
+    smith.find("Hail hit the roof, Al spilled the beans, so Bo hit the roof.")
+    assert read == [("Hail ", ", Al ..., so Bo "), ("Hail ..., Al ", ", so Bo ...."), (", Al ..., so Bo ", ".")]

@@ -74,3 +74,11 @@ def test_uncalibrated_weights_do_not_ask_it():
     smith = Idiomsmith(lexicon=LEXICON, networks=replace(stubs.NETWORKS, verifier=verifier))
     assert smith.simplify("Behind the scenes, it runs.").edits
     assert verifier.read == []
+
+
+def test_in_idiomize_it_only_vetoes(verifying):
+    def first(verifier):
+        return verifying(verifier).idiomize("I was [[attentive]].", always=True).edits[0].new
+
+    usual = first(asked := Verifier())
+    assert usual == asked.read[0].new == first(Verifier(*(it.new for it in asked.read)))

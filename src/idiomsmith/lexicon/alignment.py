@@ -81,7 +81,7 @@ def _swaps(shape: Shape, index: int, loose: bool) -> frozenset[str]:
         return frozenset()
     if element.written in grammar.ARTICLES and 0 < index < last:
         needed = element.written == "the" and sum(other.is_content for other in shape.elements) < 3
-        return _OPENERS | grammar.QUANTIFIERS | (set() if needed else {""})
+        return _OPENERS | grammar.QUANTIFIERS - grammar.NUMERALS | (set() if needed else {""})
     if element.written == "'s" and index < last:
         return frozenset({""})
     if element.is_content and not element.verbs and shape.entry.role == "verb" and can_be("noun", element.written):
@@ -189,6 +189,8 @@ def _pauses(shape: Shape, element: Element) -> bool:
 
 def _modifies(word: str, previous: Element, position: int, loose: bool) -> bool:
     """Whether `word` can be the `position`th of the words inserted before a noun or adjective."""
+    if word in grammar.NUMERALS and previous.written in ("a", "an"):  # what is counted is real: `lift two fingers`
+        return False
     if previous.is_content and not previous.verbs:  # inside `red herring`
         return position == 1 and word in grammar.INTENSIFIERS
     if not loose:

@@ -17,6 +17,7 @@ def _union(*names: str) -> frozenset[str]:
 ARTICLES = _union("articles")
 DETERMINERS = _union("determiners")
 QUANTIFIERS = _union("quantifiers")
+NUMERALS = _union("numerals")
 SUBJECTS = _union("subjects")
 BE, HAVE, DO, MODALS = _union("be"), _union("have"), _union("do"), _union("modals")
 AUXILIARIES = BE | HAVE | DO | MODALS

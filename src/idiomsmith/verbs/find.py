@@ -21,6 +21,7 @@ from idiomsmith.verbs.ranking import SCORE, least_score, log_softmax, sigmoid
 from idiomsmith.verbs.resources import Resources, describe
 
 SENSE = "sense"  # the scorer that chooses a sense: `find`'s hears the detector too, and `explain`'s the retriever alone
+_REACH = 200  # characters, which hold all the words that the networks read
 _UNTELLING = grammar.FUNCTION_WORDS | grammar.ADVERBS
 
 
@@ -78,7 +79,7 @@ def may_be_within(level: str, match: Match) -> bool:
 
 def judge(resources: Resources, text: str, match: Match) -> Use:
     """Whether a match is meant figuratively, and in which sense."""
-    entry, context = match.entry, Context.around(text, match.start, match.end)
+    entry, context = match.entry, _own_context(resources, text, match)
     judgement = resources.models.detector().judge(
         context, About(entry.headword, entry.definitions, bool(entry.literal))
     )
@@ -96,6 +97,28 @@ def judge(resources: Resources, text: str, match: Match) -> Use:
     no_term = 1 - sum(chance for sense, chance in senses if sense.term)
     figurative = min(max(0.0, no_term), sigmoid(resources.models.weights("find").total(SCORE, features)))
     return Use(match, figurative, senses, features, rivals)
+
+
+def _own_context(resources: Resources, text: str, match: Match) -> Context:
+    """The words around a match, without those of other idioms, whose beans and towels would look like a real scene.
+
+    It stops at another use of the same idiom, since the words beyond that tell about the other.
+    """
+    context = Context.around(text, match.start, match.end, _REACH)
+    left, right = context.left, context.right
+    for other in reversed(resources.lexicon.matcher.find(left)):
+        if other.entry is match.entry:
+            left = left[other.end :]
+            break
+        left = _without(other, left)
+    for other in reversed(resources.lexicon.matcher.find(right)):
+        right = right[: other.start] if other.entry is match.entry else _without(other, right)
+    return Context(left, context.phrase, right)
+
+
+def _without(match: Match, text: str) -> str:
+    is_vivid = match.entry.kind == "idiom" and match.entry.level == "opaque" and match.entry.literal
+    return f"{text[: match.start]}...{text[match.end :]}" if is_vivid else text
 
 
 def _senses(

@@ -28,7 +28,7 @@ from idiomsmith.verbs.ranking import (
     sigmoid,
 )
 from idiomsmith.verbs.resources import Resources
-from idiomsmith.verbs.verify import verified
+from idiomsmith.verbs.verify import in_own_order, verified
 
 MARKS = (PHRASE,)
 _FEWEST_IDIOMS = 5  # that go on to the generator
@@ -74,7 +74,8 @@ def _proposal(resources: Resources, text: str, phrases: list[Phrase], top: int, 
     weights = resources.models.weights("idiomize")
     score = sigmoid(weights.total(SCORE, best_of(candidates, weights).features[SCORE]))
     proposal = Proposal(place, scored_from_best(candidates, score, weights), threshold, marked=phrase.place)
-    return verified(resources, "idiomize", text, proposal, one_per_idiom=True)
+    proposal = verified(resources, "idiomize", text, proposal, one_per_idiom=True)
+    return in_own_order(proposal, weights.setting(threshold))  # the retriever knows better which idiom is meant
 
 
 def _candidate(offer: _Offer, wording: str, fit: float, phrase: Phrase) -> Candidate:
@@ -138,7 +139,11 @@ def _senses(resources: Resources) -> tuple[np.ndarray, np.ndarray]:
             vectors[row] += weights.setting("prototype") * prototype
         is_idiom = entry.kind != "word" or entry.own or prototypes.uses(entry.names)
         if entry.suggestible and is_idiom and not sense.term:
-            uses = prototypes.most_uses if entry.own else max(1, prototypes.uses(entry.names))
-            features = {entry.frequency: 1.0, "log_uses": math.log(uses), "log_senses": math.log(len(entry.senses))}
+            uses = prototypes.most_uses if entry.own else prototypes.uses(entry.names)
+            features = {
+                entry.frequency: 1.0,
+                "log_uses": math.log(max(1, uses)),
+                "log_senses": math.log(len([it for it in entry.senses if not it.term])),
+            }
             biases[row] = weights.total("popularity", features)
     return vectors / np.linalg.norm(vectors, axis=1, keepdims=True), biases

@@ -33,7 +33,7 @@ from idiomsmith.verbs.ranking import (
     sigmoid,
 )
 from idiomsmith.verbs.resources import Resources
-from idiomsmith.verbs.verify import verified
+from idiomsmith.verbs.verify import in_own_order, verified
 
 MARKS = (marks.VERB, marks.PHRASE, marks.BLANK)
 LISTED, UNLISTED = "listed", "unlisted"  # the scorers of verbs from the lexicon, and from the generator
@@ -79,15 +79,17 @@ def propose(resources: Resources, text: str, options: RewriteOptions) -> Iterato
     marked = find_marks(text, *MARKS)
     for mark in marked:
         threshold = "min_score_marked" if mark.inner else "min_score_blank"
-        yield _proposal(resources, text, mark, options.top, threshold)
+        yield _proposal(resources, text, mark, options, threshold)
     for run in () if marked else word_runs(text):
         if place := _choose_verb(resources, text, run):
-            yield _proposal(resources, text, place, options.top, "min_score")
+            yield _proposal(resources, text, place, options, "min_score")
 
 
-def _proposal(resources: Resources, text: str, place: Mark, top: int, threshold: str) -> Proposal:
+def _proposal(resources: Resources, text: str, place: Mark, options: RewriteOptions, threshold: str) -> Proposal:
     """A verb is offered once, in its best form, and never in place of itself."""
-    proposal = verified(resources, "metaphor", text, Proposal(place, _scored(resources, text, place, top), threshold))
+    proposal = Proposal(place, _scored(resources, text, place, options.top, options.always), threshold)
+    least = resources.models.weights("metaphor").setting(threshold)
+    proposal = in_own_order(verified(resources, "metaphor", text, proposal), least)
     seen, scored = set(verb_lemmas(next(iter(words(place.inner)), ""))), []
     for candidate, score in proposal.ranked:
         if seen.isdisjoint(lemmas := verb_lemmas(candidate.phrase)):
@@ -112,7 +114,7 @@ def _choose_verb(resources: Resources, text: str, run: list[Span]) -> Mark | Non
     return Mark(*run[best], pieces[best]) if is_likely else None
 
 
-def _scored(resources: Resources, text: str, place: Mark, top: int) -> list[tuple[Candidate, float]]:
+def _scored(resources: Resources, text: str, place: Mark, top: int, always: bool) -> list[tuple[Candidate, float]]:
     context, weights = place.context(text), resources.models.weights("metaphor")
     literal = next(iter(words(place.inner)), "")
     forms = narrow(verb_forms(literal) or FORMS, words(context.left))
@@ -120,7 +122,8 @@ def _scored(resources: Resources, text: str, place: Mark, top: int) -> list[tupl
     sure = any(verb.score(weights) >= weights.setting("sure") for verb in verbs)  # then the ranks have no say
     if not sure or len(verbs) < top:
         verbs = _with_unlisted(resources, context, literal, forms, max(_MOST_UNLISTED, top), verbs)
-    verbs = [it for it in verbs if it.likeness or it.figurative >= weights.setting("least_figurative")] or verbs[:1]
+    if not always:  # which asks for the best there is, whatever the detector says
+        verbs = [it for it in verbs if it.likeness or it.figurative >= weights.setting("least_figurative")]
     candidates, scores = [verb.candidate(weights) for verb in verbs], [verb.score(weights) for verb in verbs]
     if sure or not verbs:
         return list(zip(candidates, scores, strict=True))

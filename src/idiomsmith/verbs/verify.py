@@ -10,6 +10,7 @@ from idiomsmith.verbs.resources import Resources
 
 VERIFIED = "verified"  # the scorer, and the setting that says how many candidates are read
 _WORDINGS = 2
+_BEHIND = 0.99
 
 
 def verified(resources: Resources, verb: str, text: str, proposal: Proposal, one_per_idiom: bool = False) -> Proposal:
@@ -41,3 +42,13 @@ def _verdict(resources: Resources, verb: str, text: str, proposal: Proposal, can
     change = Change(proposal.place.context(text), proposal.styled(text, candidate), candidate.definition or "")
     chances = resources.models.verifier(verb).grade(change)
     return {"clean": log_odds(float(chances[CLEAN])), "harmless": -log_odds(float(chances[HARMFUL]))}
+
+
+def in_own_order(proposal: Proposal, least: float) -> Proposal:
+    """Makes the verifier a veto: the verb's first choice among those that score `least` leads, or else its first."""
+    read = [(it, score) for it, score in proposal.scored if VERIFIED in it.features]
+    if not read:
+        return proposal
+    leader = next((pair for pair in read if pair[1] >= least), read[0])
+    others = [(it, min(score, leader[1] * _BEHIND)) for it, score in proposal.scored if it is not leader[0]]
+    return replace(proposal, scored=[leader, *others])

@@ -22,7 +22,9 @@ def fit_tables(lessons: Lessons, prior: Tables) -> tuple[Tables, dict[str, Any]]
     tables = {name: dict(table) for name, table in prior.items()}
     report: dict[str, Any] = {}
     scored: Scored = []
-    for scorer, choices in (lessons.verdicts | lessons.rankings).items():
+    # With a verifier, a verb's other scores only choose what it reads, and a new fit would change that under it.
+    verdicts = {VERIFIED: lessons.verdicts[VERIFIED]} if VERIFIED in lessons.verdicts else lessons.verdicts
+    for scorer, choices in (verdicts | lessons.rankings).items():
         report[scorer] = {"labels": len(choices), "fitted": False}
         if len(choices) < FEWEST_LABELS:
             continue
@@ -30,8 +32,7 @@ def fit_tables(lessons: Lessons, prior: Tables) -> tuple[Tables, dict[str, Any]]
         old, new = _figures(choices, before), _figures(choices, after)
         if scorer in lessons.verdicts:
             is_better = new["log_loss"] <= old["log_loss"]
-            if scorer == VERIFIED or VERIFIED not in lessons.verdicts:  # it has the last word
-                scored += _best_of_each_place(choices, after if is_better else before)
+            scored += _best_of_each_place(choices, after if is_better else before)
         else:
             is_better = _clearly_better(_hits(choices, before), _hits(choices, after))
         if is_better:

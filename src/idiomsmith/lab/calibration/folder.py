@@ -19,6 +19,7 @@ from idiomsmith.verbs.verify import VERIFIED
 
 logger = logging.getLogger("idiomsmith")
 _USUALLY_VERIFIED = 4.0  # candidates for a place
+_NOT_FITTED = (SETTINGS, "discount", "popularity", "wording", "meaning")
 
 
 def calibrate(
@@ -34,7 +35,8 @@ def calibrate(
     resources = Resources(built_in(), Bundle([folder]))
     for verb in (verb for verb in served if not verbs or verb in verbs):
         logger.info("Calibrating %s", verb)
-        prior = calibration.uncalibrated()[verb] | {SETTINGS: resources.models.weights(verb).tables[SETTINGS]}
+        own = resources.models.weights(verb).tables
+        prior = calibration.uncalibrated()[verb] | {name: own[name] for name in _NOT_FITTED if name in own}
         if any(part.name == "verifier" and verb in part.verbs for part in read_manifest(folder)):
             prior[SETTINGS] = prior[SETTINGS] | {VERIFIED: prior[SETTINGS][VERIFIED] or _USUALLY_VERIFIED}
         resources.models.reweigh(verb, Weights(prior))
