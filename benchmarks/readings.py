@@ -30,8 +30,9 @@ def passages(data, *sources):
 
 
 def general(data):
-    speeches = passages(data, "text/test/speeches")
-    return speeches + random.Random(0).sample(passages(data, FICTION), len(speeches) // 4)
+    """The speeches' sentences, and about as many words of fiction."""
+    speeches = [text[start:end] for text in passages(data, "text/test/speeches") for start, end in sentences(text)]
+    return speeches + random.Random(0).sample(passages(data, FICTION), len(speeches) // 6)
 
 
 def fiction(data):

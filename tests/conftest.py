@@ -1,4 +1,5 @@
 import io
+import signal
 import sys
 from dataclasses import dataclass
 from functools import partial
@@ -13,6 +14,8 @@ from idiomsmith.lexicon.lexicon import Lexicon
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
+# A background job ignores Ctrl-C, and so would the commands that tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

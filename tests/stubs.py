@@ -57,10 +57,10 @@ class Generator:
 
 
 class Tagger:
-    """Takes `yak` and `shaving`, in any form, for figurative."""
+    """Takes `gnu` and `shaving`, in any form, for figurative."""
 
     def chances(self, text, words):
-        known = [text[start:end].lower().startswith(("yak", "shav")) for start, end in words]
+        known = [text[start:end].lower().startswith(("gnu", "shav")) for start, end in words]
         return np.array([[0.05, 0.95, 0, 0] if it else [1.0, 0, 0, 0] for it in known])
 
 

@@ -16,6 +16,8 @@ pytestmark = pytest.mark.shipped
     [
         ("Her joke broke the ice.", ["broke the ice"]),
         ("He threw in the towel.", ["threw in the towel"]),
+        ("I dropped the ball.", ["dropped the ball"]),
+        ("She let the cat out of the bag. He hit the roof.", ["let the cat out of the bag", "hit the roof"]),
         ("The ship broke the ice on the frozen river.", []),
         ("He put a piece of cake on each plate.", []),
         ("The beans were spilled by a clerk who loves gossip.", ["The beans were spilled"]),

@@ -3,26 +3,26 @@
 import json
 from pathlib import Path
 
-PAGE = "We spilled the beans.\n\nMore yak *shaving* today. `yak shaving`\n\nYak shaving again, and a yak.\n"
+PAGE = "We spilled the beans.\n\nMore gnu *shaving* today. `gnu shaving`\n\nGnu shaving again, and a gnu.\n"
 
 
 def test_discover_adds_words_with_no_idiom(cli, save):
     path = save("a.md", PAGE)
     assert len(cli("check", path).out.splitlines()) == 1
-    assert cli("check", "--discover", path).out.splitlines()[1] == "a.md:3:6: yak shaving: possibly figurative"
-    found = json.loads(cli("find", "--discover", "--json", "Yak shaving, and then we spilled the beans.").out)["idioms"]
+    assert cli("check", "--discover", path).out.splitlines()[1] == "a.md:3:6: gnu shaving: possibly figurative"
+    found = json.loads(cli("find", "--discover", "--json", "Gnu shaving, and then we spilled the beans.").out)["idioms"]
     assert [(it["text"], it["idiom"]) for it in found] == [
-        ("Yak shaving", None),
+        ("Gnu shaving", None),
         ("spilled the beans", "spill the beans"),
     ]
-    assert cli("find", "--discover", "--min-score", 0.99, "Yak shaving.").out == ""
+    assert cli("find", "--discover", "--min-score", 0.99, "Gnu shaving.").out == ""
 
 
 def test_a_draft_is_completed_checked_and_used(cli, save):
     save("docs/a.md", PAGE)
     assert cli("lexicon", "draft", "docs", "--output", "team.toml").status == 0
     drafted = Path("team.toml").read_text()
-    assert drafted.index("# 2 uses\n# docs/a.md:3: ") < drafted.index('"yak shaving"') < drafted.index('"yak"')
+    assert drafted.index("# 2 uses\n# docs/a.md:3: ") < drafted.index('"gnu shaving"') < drafted.index('"gnu"')
     unfinished = cli("lexicon", "check", "team.toml")
     assert (unfinished.status, unfinished.out.count("substitutes")) == (1, 2)
 
@@ -30,7 +30,7 @@ def test_a_draft_is_completed_checked_and_used(cli, save):
     save("team.toml", done.replace('definition = ""\nsubstitutes = []', 'definition = "our server"\nterm = true'))
     assert cli("lexicon", "check", "team.toml").status == 0
     found = cli("check", "--discover", "--lexicon", "team.toml", "docs").out
-    assert (found.count("yak shaving: side work"), found.count("yak")) == (2, 2)
+    assert (found.count("gnu shaving: side work"), found.count("gnu")) == (2, 2)
     assert "exists already" in cli("lexicon", "draft", "docs", "--output", "team.toml").err
 
 

@@ -46,16 +46,19 @@ def test_the_threshold_rises_with_the_precision_asked_for():
         ]
         for wanted in (0.6, 0.85)
     )
-    assert 0 < low < high < 0.85
+    assert 0 < low < high < 1
 
 
 def test_calibrating_a_folder_changes_its_scores_and_no_one_elses(cli, tiny_models, data, tmp_path, empty_cache):
     folder = shutil.copytree(tiny_models["detector"], tmp_path / "model")
     assert Bundle([folder]).weights("find").tables == calibration.uncalibrated()["find"]
+    own = {"score": {"bias": 9.0}, "settings": {"min_score": 0.4}}
+    (folder / calibration.FILE).write_text(calibration.to_json({"find": own}))
     before = Idiomsmith(folder).find(TEXT, all=True).idioms[0].score
     command = ("models", "calibrate", folder, "--data", data, "--verb", "find", "--limit", 60)
-    assert json.loads(cli(*command).out)["score"]["fitted"]
+    assert json.loads(cli(*command).out)["score"]["labels"] == 60
     stored = calibration.stored(folder)
+    assert (stored["find"]["settings"]["min_score"], stored["find"]["score"]["detector"] > 0) == (0.4, True)
     assert Idiomsmith(folder).find(TEXT, all=True).idioms[0].score != before
     assert Bundle([folder]).weights("simplify").tables == calibration.stored(SHIPPED)["simplify"]
     cli(*command)

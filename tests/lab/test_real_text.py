@@ -9,7 +9,7 @@ from idiomsmith.lab.corpora.labels import LABELS, read_labels
 from idiomsmith.lab.real_text import scoring
 from idiomsmith.models.verifying import HARMFUL
 
-PAGE = "# Notes\r\n\r\nWe spilled the *beans* &amp; `code`, then\r\nshaved a yak.\r\n\r\nIt literally hit the roof.\r\n"
+PAGE = "# Notes\r\n\r\nWe spilled the *beans* &amp; `code`, then\r\nshaved a gnu.\r\n\r\nIt literally hit the roof.\r\n"
 
 
 @pytest.fixture
@@ -29,16 +29,16 @@ def labelled(stub_cli, tmp_path):
     return label
 
 
-MARKS = "1|idiom|spilled the beans\n1|i|shaved a yak\n"
+MARKS = "1|idiom|spilled the beans\n1|i|shaved a gnu\n"
 VERDICTS = "1|literal\n2|idiom|1\n"
 
 
 def test_marks_are_stored_without_text_and_found_again(labelled, tmp_path):
     _, sheet, out = labelled("marks", MARKS)
-    assert "1: We spilled the beans & X, then shaved a yak." in sheet.read_text()
-    assert "yak" not in out.read_text()
+    assert "1: We spilled the beans & X, then shaved a gnu." in sheet.read_text()
+    assert "gnu" not in out.read_text()
     first, second = marks.stretches(tmp_path / "data", "dev", tmp_path / "labels")
-    assert [first.passage[it.start : it.end] for it in first.marks] == ["spilled the beans", "shaved a yak"]
+    assert [first.passage[it.start : it.end] for it in first.marks] == ["spilled the beans", "shaved a gnu"]
     assert second.marks == ()
 
 
@@ -72,8 +72,8 @@ def test_a_graded_candidate_is_found_again_as_the_verb_proposed_it(labelled, tmp
     ("kind", "answers", "message"),
     [
         ("marks", "1|idiom|kicked the bucket", "is not in passage 1"),
-        ("marks", "9|idiom|yak", "a number from 1 to 2"),
-        ("marks", "1|joke|yak", "'joke' is no label"),
+        ("marks", "9|idiom|gnu", "a number from 1 to 2"),
+        ("marks", "1|joke|gnu", "'joke' is no label"),
         ("verdicts", "1|literal", "no answer for 2"),
         ("verdicts", "1|literal\n2|idiom|9", "no sense 9"),
     ],

@@ -3,11 +3,13 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from idiomsmith.errors import InputError
 from idiomsmith.lexicon.entries import Entry
+from idiomsmith.lexicon.lexicon import Lexicon
 from idiomsmith.lexicon.wordings import compound, templates, wordings
 from idiomsmith.models import prompts
 from idiomsmith.models.choices import Choices
@@ -95,11 +97,10 @@ def _search(resources: Resources, stock: _Stock, context: Context, width: int) -
     return candidates
 
 
-def _stock(resources: Resources) -> _Stock:
-    """An entry's variants do not take a wording from another entry's headword."""
-    entries = [
-        entry for entry in resources.lexicon.entries if entry.suggestible and (entry.kind != "word" or entry.own)
-    ]
+@lru_cache(maxsize=1)
+def _wordings(lexicon: Lexicon) -> tuple[list[Entry], dict[str, Entry], dict[str, Entry]]:
+    """The entries on offer, the owner of each wording, and of each compound. Headwords go before variants."""
+    entries = [entry for entry in lexicon.entries if entry.suggestible and (entry.kind != "word" or entry.own)]
     spelt = [(entry, list(templates(entry))) for entry in entries]
     owners: dict[str, Entry] = {}
     for part in (slice(0, 1), slice(1, None)):
@@ -109,7 +110,11 @@ def _stock(resources: Resources) -> _Stock:
                     owners.setdefault(phrase, entry)
     joined = {compound(template, entry.role): entry for entry, forms in spelt for template in forms}
     compounds = {phrase: entry for phrase, entry in joined.items() if phrase and phrase not in owners}
-    owners |= compounds
+    return entries, owners | compounds, compounds
+
+
+def _stock(resources: Resources) -> _Stock:
+    entries, owners, compounds = _wordings(resources.lexicon)
     generator, places = resources.models.generator("fill"), {entry: at for at, entry in enumerate(entries)}
     choices = generator.choices(owners)
     guide = generator.guide("fill", [entry.names for entry in entries])

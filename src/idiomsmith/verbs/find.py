@@ -95,7 +95,10 @@ def judge(resources: Resources, text: str, match: Match) -> Use:
     rivals, chances = _senses(resources, entry, context, judgement)
     senses = sorted(zip(entry.senses, chances, strict=True), key=lambda pair: -pair[1])
     no_term = 1 - sum(chance for sense, chance in senses if sense.term)
-    figurative = min(max(0.0, no_term), sigmoid(resources.models.weights("find").total(SCORE, features)))
+    weights = resources.models.weights("find")
+    is_bare = features["little_context"] == 1 and entry.kind == "idiom" and entry.role == "verb"
+    bonus = weights.setting("bare") if is_bare else 0.0  # with nothing else said, a reader takes it for the idiom
+    figurative = min(max(0.0, no_term), sigmoid(weights.total(SCORE, features) + bonus))
     return Use(match, figurative, senses, features, rivals)
 
 
