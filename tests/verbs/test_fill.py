@@ -73,3 +73,8 @@ def test_a_text_needs_a_blank_unless_it_is_empty():
     assert SMITH.fill(" ").output == " "
     with pytest.raises(InputError, match="no blank"):
         SMITH.fill("I was here.")
+
+
+def test_a_blank_is_filled_even_where_nothing_passes_the_rules():
+    lexicon = Lexicon([Entry(("go bust",), (Sense("to fail", ("fail",)),), "verb")])
+    assert Idiomsmith(lexicon=lexicon, networks=stubs.NETWORKS).fill("We go ___.").edits[0].idiom == "go bust"

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -89,7 +89,8 @@ def _search(resources: Resources, stock: _Stock, context: Context, width: int) -
         return not echoes(context, phrase) and (not is_verb or can_follow(phrase.split()[0], words(context.left[-80:])))
 
     candidates, generator = [], resources.models.generator("fill")
-    for phrase, total in generator.search(prompts.fill(context), stock.choices, width, fits, steer):
+    search = partial(generator.search, prompts.fill(context), stock.choices, width, steer=steer)
+    for phrase, total in search(allowed=fits) or search():  # a blank is filled even where the beam holds no fit
         entry, guide = stock.owners[phrase], float(guided[stock.places[phrase]])
         rank = {"fit": total - pull * guide, "guide": guide}
         features = {RANK: rank, SCORE: {"bias": 1.0, **rank}}
