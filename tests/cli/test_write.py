@@ -18,7 +18,7 @@ KILL_AT_EVERY_LINE = """
 import itertools, os, pathlib, signal, sys, stubbed
 path = pathlib.Path("a.md")
 old, arguments = path.read_bytes(), ["simplify", "--file", "a.md", "--write"]
-stubbed.main(arguments)
+stubbed.main(arguments, stubbed.stubs.NETWORKS)
 for last in itertools.count():
     path.write_bytes(old)
     if not os.fork():
@@ -30,7 +30,7 @@ for last in itertools.count():
                 os.kill(os.getpid(), signal.SIGKILL)
             return trace
         sys.settrace(trace)
-        os._exit(stubbed.main(arguments))
+        os._exit(stubbed.main(arguments, stubbed.stubs.NETWORKS))
     if not os.WIFSIGNALED(os.wait()[1]):
         break
     print(path.read_bytes().hex(), flush=True)
