@@ -60,7 +60,7 @@ def test_a_second_output_is_tested_against_the_first(evaluate, files):
 def test_files_are_read_however_they_were_saved(evaluate, files, how):
     expected = evaluate("--metrics", "bleu")
     files["output"].write_bytes(SAVED[how](files["output"].read_text("utf-8")))
-    assert evaluate("--metrics", "bleu") == expected
+    assert evaluate("--metrics", "bleu").out == expected.out != ""
 
 
 @pytest.mark.parametrize(
