@@ -1,19 +1,12 @@
 """Where a translator's note goes, and that a second run changes nothing."""
 
-import json
 from dataclasses import replace
 
 import pytest
+from catalogues import CASES, OLD, STALE, changes
 
 from idiomsmith.errors import InputError
 from idiomsmith.formats.strings.notes import Notes
-
-OLD = "He spilled the beans."
-NOTE = 'Idiom "spill the beans": to tell. [idiomsmith]'
-STALE = 'Idiom "old": gone. [idiomsmith]'
-IN_JSON = json.dumps(NOTE)[1:-1]
-FIRST = f'<note from="idiomsmith" annotates="source">{NOTE}</note>'
-SECOND = f'<note category="idiom" appliesTo="source">{NOTE}</note>'
 
 
 @pytest.fixture
@@ -26,52 +19,6 @@ def annotated(editor):
         return Notes(source, syntax, encoding).written(findings)[0].output
 
     return run
-
-
-def changes(template):
-    """Before and after. In the template, «…» is added and ‹…› is taken out."""
-    parts = [part.partition("»") for part in template.split("«")]
-    before = parts[0][0] + "".join(rest for _, _, rest in parts[1:])
-    parts = [part.partition("›") for part in template.split("‹")]
-    after = parts[0][0] + "".join(rest for _, _, rest in parts[1:])
-    return before.translate(str.maketrans("", "", "‹›")), after.translate(str.maketrans("", "", "«»"))
-
-
-CASES = {
-    "po": [
-        f'«#. {NOTE}\n»msgid "{OLD}"\nmsgid_plural "{OLD}"\nmsgstr[0] ""\n',
-        f'# Mine\n«#. {NOTE}\n»#: a.py:1\n#, fuzzy\nmsgctxt "c"\nmsgid "{OLD}"\nmsgstr ""',
-        f'#. Idiom "theirs"\n‹#. {STALE}\n›#. Theirs\n«#. {NOTE}\n»#: a.py:1\nmsgid "{OLD}"\nmsgstr ""',
-        f'#. Obsolete\n#~ msgid "a"\n#~ msgstr ""\n\n  «#. {NOTE}\n  »msgid "{OLD}"\n  msgstr ""',
-        f'#. Idiom "theirs"\n#. {STALE}\n#. Theirs\n#. half a note [idiomsmith]\nmsgid "{OLD}"\nmsgstr ""',
-        f'#. Idiom "theirs"\n‹#. {STALE}\n›#. They quote {STALE}\nmsgid "Hello"\nmsgstr ""',
-        f'‹#. {STALE}\n›msgid "Hello"\nmsgstr ""',
-        f'#. Idiom "spill the beans": to\n#. tell. [idiomsmith]\nmsgid "{OLD}"\nmsgstr ""',
-    ],
-    "json": [
-        f'{{\n\t"a": {{\n\t\t"message": "{OLD}"«,\n\t\t"description": "{IN_JSON}"»\n\t}}\n}}',
-        f'{{"a":{{"message":"{OLD}"«,"description":"{IN_JSON}"»,"placeholders":{{}}}}}}',
-        f'{{"a": {{"description": "Caf\\u00e9\\/« {IN_JSON}»", "message": "{OLD}"}}}}',
-        f'{{"a": {{"defaultMessage": "{OLD}", "description": "«{IN_JSON}»"}}}}',
-        f'{{"a": {{"message": "Hello", "description": "Before‹ {IN_JSON}› after"}}}}',
-        f'{{"a": {{"message": "{OLD}", "description": "{IN_JSON} Later words."}}}}',
-    ],
-    "xliff": [
-        f"<xliff><trans-unit>\n  <source>é {OLD}</source>\n  <target/>«\n  {FIRST}»\n"
-        "  <alt-trans/>\n</trans-unit></xliff>",
-        f"<xliff><trans-unit><source>{OLD}</source>‹<note>{STALE}</note>›<note/>«{FIRST}»</trans-unit></xliff>",
-        f'<x:xliff xmlns:x="u"><x:trans-unit><x:source>{OLD}</x:source>«{FIRST.replace("note", "x:note")}»'
-        "</x:trans-unit></x:xliff>",
-        f"<xliff>\n\t<unit>«\n\t\t<notes>\n\t\t\t{SECOND}\n\t\t</notes>»\n\t\t<originalData/>\n\t\t"
-        f"<segment><source>{OLD}</source></segment></unit></xliff>",
-        f'<xliff><unit><m:a xmlns:m="m"/>«<notes>{SECOND}</notes>»‹<notes/>›<segment><source>{OLD}</source></segment>'
-        "</unit></xliff>",
-        f"<xliff><unit><notes><note>N</note>«{SECOND}»</notes><segment><source>{OLD}</source></segment></unit></xliff>",
-        f"<xliff><unit>{SECOND}‹<notes>{SECOND}</notes>›<segment><source>Hello</source></segment></unit></xliff>",
-        f"<xliff><unit><notes>{SECOND}</notes><notes>{SECOND}</notes><segment/></unit></xliff>",
-        f"<xliff><unit>‹\n <notes>{SECOND}</notes>›\n <segment><source>Hello</source></segment></unit></xliff>",
-    ],
-}
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"], ids=["lf", "crlf"])

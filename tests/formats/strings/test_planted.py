@@ -7,9 +7,9 @@ import subprocess
 import time
 from contextlib import suppress
 from xml.etree import ElementTree
-from xml.sax.saxutils import escape, quoteattr
 
 import pytest
+from catalogues import DECOY, KINDS, NEW, OLD, written
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -17,41 +17,15 @@ from idiomsmith.errors import InputError
 from idiomsmith.formats.document import Document
 from idiomsmith.formats.strings.notes import Notes
 
-OLD, NEW, DECOY = "He spilled the beans.", "He revealed the secret.", "He kicked the bucket."
 NOISE = ["é", "😀", '"a"', "\\", "\t", "\n", "\n\n", "%s", "{n}", "<b>a</b>", "&", "&amp;", "]]>", "#", "//", "Zebra."]
 CODE = [f"`{DECOY}`", f"<code>{DECOY}</code>", f'<a title="{DECOY}">', f"{{{{ {DECOY} }}}}"]
 PROSE = [OLD, f"{{n, plural, one {{{OLD}}} other {{#}}}}"]
-KINDS = {"po": "po", "xliff 1.2": "xliff", "xliff 2.0": "xliff", "chrome": "json", "nested": "json"}
 each_kind = pytest.mark.parametrize("kind", KINDS)
 line_ends = st.sampled_from(["\n", "\r\n"])
 
 
 def strings(*parts):
     return st.lists(st.lists(st.sampled_from(parts), min_size=1, max_size=6).map(" ".join), min_size=1, max_size=4)
-
-
-def written(kind, texts, line_end="\n"):
-    """A file whose keys, comments and translations all hold an idiom."""
-    keyed = {f"{DECOY} {number}": text for number, text in enumerate(texts)}
-    if kind == "po":
-        source = 'msgid ""\nmsgstr "Content-Type: text/plain; charset=UTF-8\\n"\n'
-        for key, text in keyed.items():
-            lines = "\n".join(json.dumps(it, ensure_ascii=False) for it in re.split("(?<=spilled )", f"- {text} -"))
-            source += f'\n#. {DECOY}\n#: a.py:1\nmsgctxt "{key}"\nmsgid ""\n{lines}\nmsgstr "{DECOY}"\n'
-    elif KINDS[kind] == "xliff":
-        unit = (
-            "<trans-unit id={}>\n {}\n <note>{}</note></trans-unit>"
-            if "1.2" in kind
-            else "<unit id={}>\n <segment>{}</segment><!-- {} --></unit>"
-        )
-        pairs = {key: f"<source>{escape(text)}</source><target>{DECOY}</target>" for key, text in keyed.items()}
-        units = "\n".join(unit.format(quoteattr(key), pair, DECOY) for key, pair in pairs.items())
-        source = f"<xliff><file>\n{units}\n</file></xliff>"
-    elif kind == "chrome":
-        source = json.dumps({key: {"message": text, "description": DECOY} for key, text in keyed.items()}, indent=2)
-    else:
-        source = json.dumps({"all": keyed}, indent="\t", ensure_ascii=False)
-    return source.replace("\n", line_end)
 
 
 def seen_by_another_parser(kind, source):
