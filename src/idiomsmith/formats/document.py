@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from idiomsmith.errors import InputError
-from idiomsmith.formats import comments
+from idiomsmith.formats import comments, marked
 from idiomsmith.formats.inline import LINE_END
 from idiomsmith.formats.passage import Kind, Passage, Piece, Span
 from idiomsmith.formats.registry import FORMATS
@@ -26,25 +26,14 @@ class Document:
                 self._starts.append(end.end())
 
     def passages(self, marks: re.Pattern[str] | None = None) -> Iterator[Passage]:
-        """The prose. What `marks` matches is read as words, although the format would take it for markup."""
+        """The prose. What `marks` matches in it is read as words, although the format would take it for markup."""
         if self.syntax is None:
             passages = iter([Passage([Piece(Kind.TEXT, 0, len(self.source), self.source)])])
         elif marks is None:
             passages = FORMATS[self.syntax].read(self.source)
         else:
-            disguised = marks.sub(lambda mark: re.sub(r"[^\s\w]|_", "x", mark[0]), self.source)
-            passages = map(self._as_written, FORMATS[self.syntax].read(disguised))
+            passages = iter(marked.read(FORMATS[self.syntax].read, self.source, marks))
         return (passage for passage in passages if passage.text.strip())
-
-    def _as_written(self, passage: Passage) -> Passage:
-        pieces = [
-            piece._replace(text=self.source[piece.start : piece.end])
-            if piece.kind is Kind.TEXT and len(piece.text) == piece.end - piece.start
-            else piece
-            for piece in passage.pieces
-        ]
-        further = {name: getattr(passage, name) for name in ("guard", "fit", "key", "locked")}
-        return Passage(pieces, passage.quoted, passage.escape, **further)
 
     def position(self, offset: int) -> tuple[int, int]:
         """The line and the column, both from 1. Columns count code points."""
