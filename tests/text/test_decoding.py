@@ -70,3 +70,33 @@ def test_the_command_writes_in_the_named_encoding(stub_cli, tmp_path, monkeypatc
     assert stub_cli("check", "--encoding", "koi8-r", path).status == 1
     stub_cli("simplify", "--encoding", "koi8-r", "--file", "a.txt", *flags)
     assert path.read_bytes() == "Пётр revealed the secret.\n".encode("koi8-r")
+
+
+@pytest.mark.parametrize(
+    ("command", "has_flag"),
+    [
+        ("check a.txt", True),
+        ("check -", True),
+        ("find --file a.txt", True),
+        ("find --lines --file a.txt", True),
+        ("simplify --file a.txt --write", True),
+        ("find --lexicon a.txt Hello", False),
+        ("check --config a.txt -", False),
+        ("evaluate --source a.txt --output a.txt --reference a.txt --metrics bleu", False),
+    ],
+)
+def test_a_guess_names_the_flag_only_where_it_applies(stub_cli, tmp_path, monkeypatch, command, has_flag):
+    if command.startswith("evaluate"):
+        pytest.importorskip("sacrebleu")
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.txt").write_bytes(data := "# Café\n".encode("cp1252"))
+    notice = next(it for it in stub_cli(*command.split(), stdin=data).err.splitlines() if "Windows-1252" in it)
+    assert ("--encoding" in notice) == has_flag
+
+
+@pytest.mark.parametrize("data", [b"caf\xc3\xa9\n\xe9", b"\0\0\xd8\xff\xfe\xdc\0\xd8" * 9])
+@pytest.mark.parametrize("has_flag", [True, False])
+def test_so_does_a_refusal(data, has_flag):
+    with pytest.raises(InputError) as refusal:
+        decode(data, "file", has_flag=has_flag)
+    assert ("--encoding" in str(refusal.value)) == has_flag

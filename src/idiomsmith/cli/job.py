@@ -85,4 +85,4 @@ class Job:
         if self.text is not None:
             return self.text
         with self.open() as stream:
-            return open_stream(stream, self.source, syntax, self.encoding).text
+            return open_stream(stream, self.source, syntax, self.encoding, has_flag=True).text

@@ -71,7 +71,7 @@ class Projects:
     def open(self, path: Path, syntax: str | None, encoding: str | None) -> Opened:
         """A file or standard input, in the format that its settings give it unless `syntax` names another."""
         if path == STDIN:
-            return open_stream(sys.stdin.buffer, "standard input", syntax, encoding)
+            return open_stream(sys.stdin.buffer, "standard input", syntax, encoding, has_flag=True)
         return open_path(path, syntax or self.settings(path.parent).syntax_of(path), encoding)
 
     def files(self, paths: list[Path]) -> list[Path]:

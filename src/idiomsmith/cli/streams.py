@@ -31,7 +31,7 @@ def run(job: Job, options: Options, process: Process) -> None:
     on_screen = job.output is None and sys.stdout.isatty()  # where the results themselves show the progress
     # The input closes first: --output may name it, and Windows cannot replace a file that is open.
     with ExitStack() as writing, job.open() as stream:
-        lines = Lines(stream, job.source, job.encoding)
+        lines = Lines(stream, job.source, job.encoding, has_flag=True)
         write = writing.enter_context(output.writer(job.output, None if job.lines and job.json else lines.decoder))
         if job.lines:
             done = _each_line(job, lines, process, write, isinstance(options, RewriteOptions))

@@ -76,14 +76,16 @@ class Opened:
 def open_path(path: Path, syntax: str | None = None, encoding: str | None = None) -> Opened:
     """A file, in the format of its suffix unless `syntax` names another."""
     with open_file(path) as file:
-        opened = open_stream(file, str(path), syntax, encoding)
+        opened = open_stream(file, str(path), syntax, encoding, has_flag=True)
     return Opened(opened.name, opened.syntax, opened.content, path)
 
 
-def open_stream(stream: BinaryIO, name: str, syntax: str | None = None, encoding: str | None = None) -> Opened:
+def open_stream(
+    stream: BinaryIO, name: str, syntax: str | None = None, encoding: str | None = None, has_flag: bool = False
+) -> Opened:
     """Standard input or an upload, in the format of `name`'s suffix unless `syntax` names another.
 
-    A comment that is addressed to idiomsmith but means nothing to it gets a warning.
+    A comment that is addressed to idiomsmith but means nothing to it gets a warning. `has_flag` is as for `Decoder`.
     """
     syntax = syntax or syntax_of(PurePath(name))
     content: Decoded | Package
@@ -93,6 +95,6 @@ def open_stream(stream: BinaryIO, name: str, syntax: str | None = None, encoding
             raise InputError(f"{name} is over the limit of {LARGEST_PACKAGE // 10**6} MB; split it")
         content = resolve_name(package)(data, name)
     else:
-        content = read_stream(stream, name, encoding)
+        content = read_stream(stream, name, encoding, has_flag)
     comments.warn_of_unknown(content.text, name)
     return Opened(name, syntax, content)

@@ -26,9 +26,9 @@ class Line:
 class Lines:
     """Reads no further ahead than what the stream already has, so that a pipe gets each answer at once."""
 
-    def __init__(self, stream: BinaryIO, name: str, encoding: str | None = None) -> None:
+    def __init__(self, stream: BinaryIO, name: str, encoding: str | None = None, has_flag: bool = False) -> None:
         self.name = name
-        self.decoder = Decoder(stream, name, encoding)
+        self.decoder = Decoder(stream, name, encoding, has_flag)
         self.consumed = 0  # bytes in the lines given out
         self.at_hand = False  # the next line has been read already
 

@@ -29,10 +29,12 @@ class Decoder:
     """A stream's text, in pieces as it arrives. A byte that is no character becomes a surrogate, and is not lost.
 
     Unless `encoding` is given, the first line that is not plain ASCII settles it for the whole stream.
+    `has_flag` says that the user's --encoding applies to this stream, so that messages may name it.
     """
 
-    def __init__(self, stream: BinaryIO, name: str, encoding: str | None = None) -> None:
+    def __init__(self, stream: BinaryIO, name: str, encoding: str | None = None, has_flag: bool = False) -> None:
         self.name = name
+        self.or_flag = ", or give --encoding" if has_flag else ""  # ends a message's remedy
         self._read = getattr(stream, "read1", stream.read)
         self._settled = encoding is not None
         self._head = b""
@@ -74,20 +76,20 @@ class Decoder:
         # UTF-16 and UTF-32 have zeros in every space and line end. The sample is filled up to whole characters.
         is_wide = data.count(0) > 1 or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
         sample = data + bytes(-len(data) % (4 if data.startswith(codecs.BOM_UTF32_LE) else 2)) if is_wide else line[0]
-        self.encoding, self._settled = _codec(_detect(sample, is_wide, self.name), data), True
+        self.encoding, self._settled = _codec(_detect(sample, is_wide, self.name, self.or_flag), data), True
         return data
 
 
-def _detect(sample: bytes, is_wide: bool, name: str) -> str:
+def _detect(sample: bytes, is_wide: bool, name: str, or_flag: str) -> str:
     from charset_normalizer import from_bytes
 
     # A line can be too short to tell noise from text, so only a sample with zeros can be refused as noise.
     matches = from_bytes(sample, cp_isolation=_WIDE if is_wide else _NARROW, threshold=1.0 if is_wide else 100.0)
     fitting = [match.encoding for match in matches]  # the likeliest first
     if is_wide and not fitting:
-        raise InputError(f"{name} is binary, or text in an unknown encoding; save it as UTF-8, or give --encoding")
+        raise InputError(f"{name} is binary, or text in an unknown encoding; save it as UTF-8{or_flag}")
     if fitting == ["cp1252"]:
-        logger.warning("%s is not UTF-8; reading it as Windows-1252, unless --encoding names another", name)
+        logger.warning("%s is not UTF-8; reading it as Windows-1252. If wrong, save it as UTF-8%s", name, or_flag)
     return fitting[0] if is_wide or fitting == ["cp1252"] else "utf-8"
 
 
@@ -128,29 +130,28 @@ class Decoded:
         return self.mark + text.encode(self.encoding)
 
 
-def decode(data: bytes, name: str, encoding: str | None = None) -> Decoded:
+def decode(data: bytes, name: str, encoding: str | None = None, has_flag: bool = False) -> Decoded:
     """A whole file's text. One with a byte that is no character is refused, with the line."""
-    decoder = Decoder(io.BytesIO(data), name, encoding)
+    decoder = Decoder(io.BytesIO(data), name, encoding, has_flag)
     text = "".join(decoder)
     if fault := UNREADABLE.search(text):
         line = text.count("\n", 0, fault.start()) + 1
         if fault[0] == "\0":
             raise InputError(f"{name} has a NUL on line {line}, as only binary files do; remove that character")
         raise InputError(
-            f"{name} is {decoder.encoding.upper()} but for a byte on line {line}; retype that character, "
-            "or give --encoding"
+            f"{name} is {decoder.encoding.upper()} but for a byte on line {line}; retype that character{decoder.or_flag}"
         )
     return Decoded(text, decoder.encoding, decoder.mark)
 
 
-def read_stream(stream: BinaryIO, name: str, encoding: str | None = None) -> Decoded:
+def read_stream(stream: BinaryIO, name: str, encoding: str | None = None, has_flag: bool = False) -> Decoded:
     """All of a stream, up to the limit on a file's size."""
     data = stream.read(LARGEST_FILE + 1)
     if len(data) > LARGEST_FILE:
         raise InputError(
             f"{name} is over the limit of {LARGEST_FILE // 10**6} MB; split it, or stream it with --lines or --column"
         )
-    return decode(data, name, encoding)
+    return decode(data, name, encoding, has_flag)
 
 
 def open_file(path: Path) -> BinaryIO:
