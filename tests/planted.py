@@ -196,5 +196,14 @@ NOISE = [
         "]]",
         "((",
     ),
-    *("link:a[", "footnote:[", "http://", "\n0:01 --> 0:02\n", "idiomsmith: off", "idiomsmith: ignore-next-line"),
+    *(
+        "\n[^a]: ",
+        ".. a::",
+        "link:a[",
+        "footnote:[",
+        "http://",
+        "\n0:01 --> 0:02\n",
+        "idiomsmith: off",
+        "idiomsmith: ignore-next-line",
+    ),
 ]

@@ -37,7 +37,11 @@ def cues(*texts, step=1):
         ("mdx", "Type \\{ or `{`. $\\{x$ @"),
         ("html", "<p>Type {</p>\n<p>@</p>\n<p>Then }</p>"),
         ("html", '<script src="a"/><p>@</p><script>b</script>'),
+        ("markdown", "[^1]: @\n[^long]: @\n\n    @\n\n[^3]:\n    @\n\n@"),
+        ("markdown", "{% note\n\n  a=1 %}\n@\n{% endnote %}\n\n{% is stray\n\n@\n\n{% if a %}"),
         ("rst", ".. versionadded:: 3.1 @"),
+        ("rst", ".. deprecated-removed:: 3.1 3.3\n   @"),
+        ("rst", ".. contents:: @\n   :local:"),
         ("rst", ".. py:function:: a(b)\n\n   :param b: @"),
         ("rst", ".. figure:: a.png\n   :alt: b\n\n   @"),
         ("rst", ".. tab-set::\n\n\t.. tab-item:: A\n\n\t\t@"),
@@ -75,7 +79,11 @@ def test_prose_is_read(editor, syntax, around):
         ("mdx", "---\ntitle: @ {\n---"),
         ("html", "<p>Type {{</p><pre>}}\n@</pre>"),
         ("html", "{% highlight c %}<p>@</p>{% endhighlight %}"),
-        ("rst", ".. unheard-of::\n\n   @"),
+        ("markdown", "{% liquid\n  echo '@'\n\n  echo '@'\n%}"),
+        ("markdown", '{{< figure src="a"\n\n  caption="@" >}}'),
+        ("markdown", "[^1]: A note.\n\n        @"),
+        ("rst", ".. unheard-of::\n   :option: @\n\n   .. code:: c\n\n      @"),
+        ("rst", ".. testoutput::\n\n   @\n\n.. bokeh-plot::\n\n   @\n\n.. toctree::\n\n   @ <a>"),
         ("rst", "Example::\n    @"),
         ("rst", ":description: @\n\nText"),
         ("rst", ".. glossary::\n\n   @\n      A term."),
@@ -92,6 +100,17 @@ def test_prose_is_read(editor, syntax, around):
 )
 def test_code_is_not_read(editor, syntax, around):
     assert not list(editor.check(around.replace("@", OLD), syntax))
+
+
+@pytest.mark.parametrize(
+    "content", [" @", "\n   :a: b\n\n   @", "\n\n   .. note:: @", "\n\n   .. topic:: @\n\n      A."]
+)
+def test_an_unknown_directive_is_reported_and_never_rewritten(editor, content):
+    source = f".. unheard-of::{content}\n\n".replace("@", OLD)
+    assert len(list(editor.check(source, "rst"))) == 1
+    revision = editor.simplify(source + OLD, "rst")
+    assert revision.rewrite.output == source + NEW
+    assert ["'unheard-of' may hold code" in reason for _, reason in revision.left] == [True]
 
 
 @pytest.mark.parametrize(

@@ -25,13 +25,15 @@ _FORMULA = re.compile(
       | \\\[ [ \t]*+ \n (?>(?!\\[\[\]])[^`])*+ \\\]""",
     re.VERBOSE,
 )
+_FOOTNOTE = re.compile(r"\[\^[^\s\]]++\]:[ \t]*+")
+_STATEMENT = re.compile(rf"(?=\{{%|\{{\{{[<%]) {templates.TAG}", re.VERBOSE)
 _WORDS = re.compile(r"\w \w")
 _INTERRUPTED = ["paragraph", "reference", "blockquote", "list"]
 
 
 def add_to(parser: MarkdownIt) -> None:
     """Add the rules."""
-    for rule in (_verbatim, _admonition, _container):
+    for rule in (_verbatim, _admonition, _container, _footnote):
         parser.block.ruler.before("table", rule.__name__, rule, {"alt": _INTERRUPTED})
     parser.block.ruler.before("table", "import", _import)
 
@@ -72,6 +74,20 @@ def _container(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     return bool(found)
 
 
+def _footnote(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """`[^label]: Words`, and the blocks that are indented under it."""
+    found = _match(_FOOTNOTE, state, line)
+    if found and not silent:
+        state.push("footnote_open", "", 1).map = [line, line + 1]
+        outer = state.blkIndent, state.bMarks[line], state.tShift[line], state.sCount[line]
+        state.blkIndent, state.line = state.blkIndent + 4, line + 1
+        state.bMarks[line], state.tShift[line], state.sCount[line] = found.end(), 0, state.blkIndent
+        state.md.block.tokenize(state, line, end)
+        state.blkIndent, state.bMarks[line], state.tShift[line], state.sCount[line] = outer
+        state.push("footnote_close", "", -1)
+    return bool(found)
+
+
 def _verbatim(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     """Displayed mathematics or a template's code, in which neither a blank line nor a fence means anything."""
     start = state.bMarks[line] + state.tShift[line]
@@ -79,9 +95,10 @@ def _verbatim(state: StateBlock, line: int, end: int, silent: bool) -> bool:
         return False
     if "code_blocks" not in state.env:
         state.env["code_blocks"] = templates.code_blocks(state.src)
-    if block := state.env["code_blocks"].get(start):
-        last = bisect_left(state.eMarks, block.end, line)
-        if _WORDS.search(state.src, block.end, state.eMarks[last]):
+    block = state.env["code_blocks"].get(start)
+    if stop := block.end if block else _long_tag_end(state, line, start):
+        last = bisect_left(state.eMarks, stop, line)
+        if _WORDS.search(state.src, stop, state.eMarks[last]):
             return False  # a paragraph, whose reader also knows these blocks
     elif formula := _FORMULA.match(state.src, start):
         last = bisect_left(state.eMarks, formula.end(), line)
@@ -90,6 +107,12 @@ def _verbatim(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     if not silent:
         state.line = min(last + 1, end)
     return True
+
+
+def _long_tag_end(state: StateBlock, line: int, start: int) -> int | None:
+    """The end of a template's tag whose arguments run over several lines."""
+    tag = _STATEMENT.match(state.src, start)
+    return tag.end() if tag and tag.end() > state.eMarks[line] else None
 
 
 def _import(state: StateBlock, line: int, end: int, _: bool) -> bool:

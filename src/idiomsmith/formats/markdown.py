@@ -17,7 +17,6 @@ from idiomsmith.formats.passage import Passage, Piece, Span
 DEEPEST_NESTING = 100  # a quotation is one level, and a list two
 _QUOTE_MARKS = re.compile(r"(?<![^\r\n])[ \t]*+>[ \t>]*+")
 _ALERT = re.compile(r"\[![A-Za-z]+\]")  # a note that is only dressed as a quotation
-_FOOTNOTE = re.compile(r"(?<![^\r\n])\[\^[^\s\]]++\]:(?= \S+ )")
 
 
 def read(source: str) -> Iterator[Passage]:
@@ -58,7 +57,7 @@ def passages(source: str, blocks: MarkdownIt, masked: Mapping[int, Piece]) -> It
 def _blocks(source: str, blocks: MarkdownIt) -> tuple[list[Token], set[str]]:
     body = html.FRONT_MATTER.sub(lambda matter: re.sub(r"[^\r\n]", " ", matter[0]), source)
     found: dict[str, Any] = {}
-    tokens = blocks.parse(_FOOTNOTE.sub(lambda label: label[0][:-1] + " ", body), found)
+    tokens = blocks.parse(body, found)
     for token in tokens:
         if token.map and token.level > DEEPEST_NESTING:
             raise InputError(

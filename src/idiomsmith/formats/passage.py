@@ -51,7 +51,7 @@ class Passage:
     - `guard` is shown a line that they begin. If that would open a block, it gives a harmless first character;
     - `fit` widens a splice to what must change with it, such as a heading's underline, or gives None if nothing can.
 
-    A string for translation has a `key`, and `locked` says why no rewrite may change it.
+    A string for translation has a `key`. `locked` says why no rewrite may change a passage.
     """
 
     def __init__(

@@ -138,9 +138,8 @@ def decode(data: bytes, name: str, encoding: str | None = None, has_flag: bool =
         line = text.count("\n", 0, fault.start()) + 1
         if fault[0] == "\0":
             raise InputError(f"{name} has a NUL on line {line}, as only binary files do; remove that character")
-        raise InputError(
-            f"{name} is {decoder.encoding.upper()} but for a byte on line {line}; retype that character{decoder.or_flag}"
-        )
+        remedy = f"retype that character{decoder.or_flag}"
+        raise InputError(f"{name} is {decoder.encoding.upper()} but for a byte on line {line}; {remedy}")
     return Decoded(text, decoder.encoding, decoder.mark)
 
 

@@ -27,6 +27,7 @@ _EXPLICIT = re.compile(
 _RULE = re.compile(r"([!-/:-@\[-`{-~])\1*+$")
 _BAR = re.compile(r"\|(?!\S)")
 _PROMPT = re.compile(r">>>(?!\S)")
+_VERSIONS = re.compile(r"\S++(?:\s++\d[\d.]*+$)?")  # `deprecated-removed` has two
 _SURELY_A_RULE = 4  # characters; a shorter line underlines only a title that is no longer
 
 _Block = Generator[Passage, None, int]  # yields a block's passages, and returns the number of the next line
@@ -48,6 +49,7 @@ class _Reader:
     quoted: bool = False
     is_glossary: bool = False
     cells: tuple[layout.Cell, ...] = ()  # those that hold these blocks, the innermost first
+    locked: str | None = None  # why no rewrite may change these blocks
 
     def body(self, block: Sequence[Line], margin: int | None = None) -> Iterator[Passage]:
         """The passages of blocks that share a margin."""
@@ -89,8 +91,8 @@ class _Reader:
             first, rest = line.after(marker.end()), block[at + 1 : end]
             if marker["note"]:
                 yield from self._nested().body(_hanging(first, rest))
-            elif content := content_of(marker["directive"] or ""):
-                yield from self._directive(content, first, rest)
+            elif marker["directive"]:
+                yield from self._directive(marker["directive"], first, rest)
         elif _PROMPT.match(line.text):
             end = _text_end(block, at)
         elif _BAR.match(line.text):
@@ -129,12 +131,16 @@ class _Reader:
             yield from self._nested().body(block[at:end])
         return end
 
-    def _directive(self, content: Content, first: Line, rest: Sequence[Line]) -> Iterator[Passage]:
+    def _directive(self, name: str, first: Line, rest: Sequence[Line]) -> Iterator[Passage]:
+        if (content := content_of(name)) is Content.CODE:
+            return
         head = [first, *takewhile(lambda line: line.text, rest)]
         arguments, body = list(takewhile(lambda line: not _FIELD.match(line.text), head)), rest[len(head) - 1 :]
         inner = self._nested(content is Content.QUOTATION, content is Content.GLOSSARY)
-        if content is Content.VERSION and first.text:
-            arguments[:1] = [first.after(len(first.text.split()[0]))]
+        if content is Content.UNKNOWN:
+            inner = replace(inner, locked=f"the unknown directive {name!r} may hold code (change it by hand)")
+        if content is Content.VERSION and (versions := _VERSIONS.match(first.text)):
+            arguments[:1] = [first.after(versions.end())]
         if content in (Content.TITLE, Content.CSV) and first.text:
             yield self._passage(arguments)
         elif content is not Content.ARGUMENT and arguments:
@@ -161,6 +167,8 @@ class _Reader:
     ) -> Passage:
         spans, read = [line.span for line in paragraph], partial(markup.pieces, referenced=self.referenced)
         pieces = lines.pieces(self.source, spans, read, rigid or bool(self.cells))
+        if self.locked:
+            return Passage(pieces, self.quoted, lambda _: None, locked=self.locked)
         return Passage(pieces, self.quoted, escape, guard=markup.guard, fit=self._fit_cells if self.cells else fit)
 
     def _fit_cells(self, splice: Splice) -> Splice | None:
