@@ -19,6 +19,7 @@ from idiomsmith.formats.document import Document
 from idiomsmith.formats.passage import Passage
 from idiomsmith.formats.strings import jsontree
 from idiomsmith.formats.strings.notes import Notes
+from idiomsmith.text import marks
 
 SOURCE = f"<source>{catalogues.OLD}</source>"
 IN_STRINGS = [
@@ -26,7 +27,7 @@ IN_STRINGS = [
     *("''", "'{'", "'}'", "{n, plural, one {", "} other {", "}}", "{g, select, a {", "%s", "%1", "$A$", "{x}"),
     *("<b>", "</b>", "<br>", "<0>", "</0>", "<code>", "</code>", "<p>", "&amp;", "](u)", "\n\n", "www.a.example"),
     *("He spilled the beans. ", "spilled", " the ", "beans", "He kicked the bucket. ", "kicked the ", "bucket"),
-    *("pull ", "'s leg", "a piece of cake", "[idiomsmith]", 'Idiom "'),
+    *("pull ", "'s leg", "a piece of cake", "[idiomsmith]", 'Idiom "', "[[", "]]", "___", "[[a]]"),
 ]
 NOISE = {
     "po": [
@@ -93,6 +94,7 @@ def check_reading(source: str, syntax: str, ask_msgfmt: bool) -> list[Passage]:
         assert value_of(jsontree.parse(source)) == json.loads(source), "the values differ"
     for passage in passages:
         assert all(one.start <= one.end <= two.start for one, two in pairwise(passage.pieces)), "pieces out of order"
+    assert {it.key for it in passages_of(source, syntax, marks.ANY)} >= {it.key for it in passages}, "a key is lost"
     return passages
 
 
@@ -124,12 +126,12 @@ def check_notes(editor: Editor, source: str, syntax: str, passages: list[Passage
         assert compiled(output) == catalogue, "msgfmt sees a change"
 
 
-def passages_of(output: str, syntax: str) -> list[Passage]:
-    """To refuse a file of our own making is a fault."""
+def passages_of(source: str, syntax: str, marked: re.Pattern[str] | None = None) -> list[Passage]:
+    """For a file that must not be refused."""
     try:
-        return list(Document(output, syntax).passages())
+        return list(Document(source, syntax).passages(marked))
     except InputError as error:
-        raise AssertionError(f"the output is refused: {error}") from error
+        raise AssertionError(f"a sound file is refused: {error}") from error
 
 
 def is_json(source: str) -> bool:
