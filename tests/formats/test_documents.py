@@ -281,6 +281,11 @@ def test_comments_turn_a_range_off(editor, syntax, comment):
     assert editor.simplify("\n\n".join(parts), syntax).rewrite.output.count(NEW) == 2
 
 
+def test_so_do_those_that_gettext_extracts(editor):
+    source = "".join(f'#. idiomsmith: {order}\nmsgid "{order}: {OLD}"\nmsgstr ""\n' for order in ("off", "on"))
+    assert [it.key for it in editor.check(source, "po")] == [f"on: {OLD}"]
+
+
 def test_an_unknown_comment_gets_a_warning_and_a_mention_gets_none(editor, tmp_path, caplog):
     path = tmp_path / "a.md"
     path.write_text(f"# idiomsmith: a tool\n\nWrite `<!-- idiomsmith: off -->`.\n<!-- idiomsmith: of -->\n{OLD}")

@@ -17,7 +17,7 @@ _NEXT = re.compile(  # a whole cue counts as the next line
 # A sentence or a heading can start with the same word, so outside a comment's marks the order must end its line.
 _COMMENT = re.compile(
     r"""(?: (?<!`) (?P<marked> <!-- | \{/\* | \{\# | (?<!\S)(?:\.\.|//|NOTE) | \]:[ ]\#[ ][("] ) \s*+
-          | (?<![^\r\n]) [ \t]*+ | (?<!\S) [\#%;] [ \t]*+ )
+          | (?<![^\r\n]) [ \t]*+ | (?<!\S) (?:\#\.?|[%;]) [ \t]*+ )
         idiomsmith: [ \t]*+ (?P<order> \w++ (?>-\w++)*+ ) (?(marked) | (?=[ \t]*+(?:[\r\n]|\Z)) )""",
     re.VERBOSE,
 )
