@@ -3,10 +3,11 @@
 import gc
 import hashlib
 import json
+import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
-from importlib.metadata import version
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -16,34 +17,47 @@ from idiomsmith.lexicon.entries import Entry, Sense, key
 from idiomsmith.lexicon.filing import Filed
 from idiomsmith.lexicon.schema import read_entries
 from idiomsmith.lexicon.shapes import shapes
+from idiomsmith.text.inflection import table_path
 
-FORMAT = 1
+FORMAT = 2
 _PACKAGE = Path(__file__).parents[1]
+_CHECKSUM = 8  # characters
+_Place = tuple[int, int, int]  # of an entry, of its pattern and of that pattern's shape
 
 
 class Compiled:
-    """Entries by their keys, and shapes by their rarest words. Each is unpacked once, so it keeps its identity."""
+    """Entries by their keys, and shapes by their rarest words. Each is unpacked once, so it keeps its identity.
 
-    def __init__(self, document: dict[str, Any]) -> None:
-        self.keys: list[str] = list(document["entries"])
-        self.former: dict[str, str] = document["former"]  # the key of each former headword, and that of its entry
-        self._packed: dict[str, str] = document["entries"]
-        self._anchors: dict[str, str] = document["anchors"]  # `entry,pattern,shape` by their places, with spaces
+    `content` is JSON Lines: an index, and then each entry.
+    """
+
+    def __init__(self, content: bytes, digest: str) -> None:
+        self.digest = digest
+        first, *packed = content.split(b"\n")
+        index = json.loads(first)
+        self.keys: list[str] = index["keys"]
+        self.former: dict[str, str] = index["former"]  # the key of each former headword, and that of its entry
+        self._packed = dict(zip(self.keys, packed, strict=True))
+        self._anchors: dict[str, str] = index["anchors"]  # with spaces between: a place, and the spellings it needs
+        self._spellings = cache(lambda number: frozenset(index["spellings"][number].split()))
         self._entries: dict[str, Entry] = {}
         self._shapes: dict[tuple[int, int], list[Filed]] = {}
-        self._filed: dict[str, list[Filed]] = {}
+        self._filed: dict[str, list[tuple[_Place, list[frozenset[str]]]]] = {}
 
     def entry(self, name: str) -> Entry:
         """The entry with that key."""
         return self._entries.get(name) or self._entries.setdefault(name, _unpacked(self._packed[name]))
 
-    def filed(self, word: str) -> Sequence[Filed]:
-        """The shapes that are filed under a word."""
+    def filed(self, word: str, present: set[str]) -> Sequence[Filed]:
+        """The shapes that are filed under a word, less those that need a word which is not `present`."""
         if word not in self._anchors:
             return ()
         if word not in self._filed:
-            self._filed[word] = [self._shape(*map(int, it.split(","))) for it in self._anchors[word].split()]
-        return self._filed[word]
+            rows = (map(int, row.split(",")) for row in self._anchors[word].split())
+            self._filed[word] = [
+                ((entry, pattern, shape), list(map(self._spellings, needs))) for entry, pattern, shape, *needs in rows
+            ]
+        return [self._shape(*place) for place, needs in self._filed[word] if not any(map(present.isdisjoint, needs))]
 
     def _shape(self, number: int, pattern: int, shape: int) -> Filed:
         if (number, pattern) not in self._shapes:
@@ -54,18 +68,25 @@ class Compiled:
 
 def load(files: Sequence[Path]) -> Compiled:
     """From the cache, where the file's name stands for the entries and for the code that compiles them."""
-    path = cache_folder() / f"lexicon-{_digest(files)}.json"
-    with suppress(OSError, ValueError, KeyError, TypeError):  # a missing or damaged file is written again
-        return Compiled(json.loads(path.read_bytes()))
-    document = _compile(files)
+    digest = _digest(files)
+    path = cache_folder() / f"lexicon-{digest}.lines"
+    with suppress(OSError), path.open("rb") as file:  # a missing or damaged file is written again
+        if file.read(_CHECKSUM) == _checksum(content := file.read()):
+            return Compiled(content, digest)
+    content = _compile(files)
     with suppress(OSError), staged(path) as draft:  # the cache may be read-only
-        draft.write_text(json.dumps(document), "ascii")
-    return Compiled(document)
+        draft.write_bytes(_checksum(content) + content)
+    return Compiled(content, digest)
+
+
+def _checksum(content: bytes) -> bytes:
+    return b"%08x" % zlib.crc32(content)
 
 
 def _digest(files: Sequence[Path]) -> str:
-    digest = hashlib.sha256(f"{FORMAT} {version('lemminflect')}".encode())
-    for path in (*files, *sorted(_PACKAGE.glob("lexicon/*.py")), *sorted(_PACKAGE.glob("text/*.*"))):
+    digest = hashlib.sha256(str(FORMAT).encode())
+    code = [*sorted(_PACKAGE.glob("lexicon/*.py")), *sorted(_PACKAGE.glob("text/*.*"))]
+    for path in (*files, *code, table_path()):
         digest.update(path.read_bytes())
     return digest.hexdigest()[:16]
 
@@ -83,27 +104,30 @@ def _uncollected() -> Iterator[None]:
 
 
 @_uncollected()
-def _compile(files: Sequence[Path]) -> dict[str, Any]:
+def _compile(files: Sequence[Path]) -> bytes:
     entries = {key(entry.headword): entry for path in files for entry in read_entries(path, own=False)}
-    placed = [
-        (pattern > 0, f"{number},{pattern},{at}", shape)
-        for number, entry in enumerate(entries.values())
-        for pattern, written in enumerate(entry.patterns)
-        for at, shape in enumerate(shapes(entry, written))
-    ]
-    placed.sort(key=lambda it: it[0])  # headwords go first, so that on a tie one wins over another entry's variant
-    anchors: dict[str, list[str]] = {}
-    for (_, place, _), spellings in zip(placed, filing.anchors([it[2] for it in placed]), strict=True):
-        for word in spellings:
-            anchors.setdefault(word, []).append(place)
-    return {
-        "entries": {name: json.dumps(asdict(entry)) for name, entry in entries.items()},
-        "former": {key(former): name for name, entry in entries.items() for former in entry.formerly},
-        "anchors": {word: " ".join(places) for word, places in anchors.items()},
+    numbers = {entry: number for number, entry in enumerate(entries.values())}
+    placed = {
+        shape: (numbers[entry], pattern, at)
+        for entry, pattern in filing.headwords_first(entries.values())
+        for at, shape in enumerate(shapes(entry, entry.patterns[pattern]))
     }
+    spellings: dict[frozenset[str], int] = {}
+    anchors: dict[str, list[str]] = {}
+    for (shape, place), anchor in zip(placed.items(), filing.anchors(list(placed)), strict=True):
+        needs = [spellings.setdefault(it, len(spellings)) for it in filing.filed(shape)[1] if it != anchor]
+        for word in anchor:
+            anchors.setdefault(word, []).append(",".join(map(str, (*place, *needs))))
+    index = {
+        "keys": list(entries),
+        "former": {key(former): name for name, entry in entries.items() for former in entry.formerly},
+        "anchors": {word: " ".join(rows) for word, rows in anchors.items()},
+        "spellings": [" ".join(words) for words in spellings],
+    }
+    return "\n".join(map(json.dumps, [index, *map(asdict, entries.values())])).encode()
 
 
-def _unpacked(packed: str) -> Entry:
+def _unpacked(packed: bytes) -> Entry:
     fields = json.loads(packed, object_hook=_with_tuples)
     return Entry(**fields | {"senses": tuple(Sense(**sense) for sense in fields["senses"])})
 

@@ -3,15 +3,23 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+from idiomsmith.lexicon.entries import Entry
 from idiomsmith.lexicon.patterns import Element
 from idiomsmith.lexicon.shapes import Shape
 
+USUAL_SIZE = 10  # elements; the words of a longer shape may lie too far apart to be asked for
 Filed = tuple[Shape, list[frozenset[str]]]  # with the spellings of each word that it cannot do without
 
 
 def filed(shape: Shape) -> Filed:
     """A shape as the matcher looks it up."""
-    return shape, [element.spellings for element in _required(shape)]
+    return shape, [element.spellings for element in _required(shape) if len(shape.elements) <= USUAL_SIZE]
+
+
+def headwords_first(entries: Iterable[Entry]) -> list[tuple[Entry, int]]:
+    """Each pattern by its entry and its place there, so ordered that on a tie a headword wins over another's variant."""
+    patterns = [(entry, place) for entry in entries for place in range(len(entry.patterns))]
+    return sorted(patterns, key=lambda pattern: pattern[1] > 0)
 
 
 def anchors(shapes: Sequence[Shape]) -> Iterator[frozenset[str]]:

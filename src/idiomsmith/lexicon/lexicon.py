@@ -8,7 +8,7 @@ from pathlib import Path
 from idiomsmith.lexicon import compiled
 from idiomsmith.lexicon.compiled import Compiled
 from idiomsmith.lexicon.entries import Entry, key
-from idiomsmith.lexicon.filing import Filed
+from idiomsmith.lexicon.filing import Filed, headwords_first
 from idiomsmith.lexicon.matcher import Matcher
 from idiomsmith.lexicon.schema import read_entries
 from idiomsmith.lexicon.shapes import shapes
@@ -89,18 +89,20 @@ class Lexicon:
         keys += [self._former[name] for name in keys if name in self._former]
         return next((self._entry(name) for name in keys if name in self._by_key), None)
 
+    @property
+    def identity(self) -> str:
+        """A text that differs whenever the entries do."""
+        return repr([self._base and self._base.digest, *filter(None, self._by_key.values())])
+
     @cached_property
     def matcher(self) -> Matcher:
         """Finds the entries in a text."""
-        # Headwords go first, so that on a tie a headword wins over another entry's variant.
-        added = [entry for entry in self._by_key.values() if entry]
-        headwords = [(entry, entry.patterns[0]) for entry in added]
-        variants = [(entry, pattern) for entry in added for pattern in entry.patterns[1:]]
-        own = (shape for entry, pattern in headwords + variants for shape in shapes(entry, pattern))
+        added = headwords_first(filter(None, self._by_key.values()))
+        own = (shape for entry, place in added for shape in shapes(entry, entry.patterns[place]))
         return Matcher(own, self._in_base)
 
-    def _in_base(self, word: str) -> Sequence[Filed]:
-        found = self._base.filed(word) if self._base else ()
+    def _in_base(self, word: str, present: set[str]) -> Sequence[Filed]:
+        found = self._base.filed(word, present) if self._base else ()
         return [it for it in found if it[0].entry not in self._hidden] if found and self._hidden else found
 
     @cached_property

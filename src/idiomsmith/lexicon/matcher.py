@@ -7,14 +7,13 @@ from itertools import islice
 
 from idiomsmith.lexicon.alignment import LONGEST_GAP, LONGEST_SLOT, Step, align, liberties
 from idiomsmith.lexicon.entries import Entry
-from idiomsmith.lexicon.filing import Filed, index
+from idiomsmith.lexicon.filing import USUAL_SIZE, Filed, index
 from idiomsmith.lexicon.shapes import Shape
 from idiomsmith.text import grammar
 from idiomsmith.text.inflection import Form, can_be, forms_of, governor, narrow
 from idiomsmith.text.tokens import Token, normalise, tokenise
 
-_STRETCH = 2 * (LONGEST_GAP + LONGEST_SLOT)  # how far from its rarest word a match is looked for
-_USUAL_SIZE = 10  # elements; a longer shape is looked for further
+_STRETCH = 2 * (LONGEST_GAP + LONGEST_SLOT)  # how far from its rarest word a match of the usual size is looked for
 _BLOCK, _OVERLAP = 20_000, 100  # tokens held at a time, and shared with the next block
 _NEIGHBOURS = 6
 _JOINED, _JOINS = re.compile(r"\w-\Z"), re.compile(r"-\w")
@@ -49,8 +48,10 @@ class Match:
 class Matcher:
     """Each shape is filed under its rarest word, and tried only where that word stands."""
 
-    def __init__(self, shapes: Iterable[Shape], others: Callable[[str], Sequence[Filed]] = lambda _: ()) -> None:
-        """`others` gives further shapes, by the word under which they are filed."""
+    def __init__(
+        self, shapes: Iterable[Shape], others: Callable[[str, set[str]], Sequence[Filed]] = lambda *_: ()
+    ) -> None:
+        """`others` gives further shapes, by the word under which they are filed and all the words of the text."""
         self._index, self._others = index(shapes), others
 
     def find(self, text: str) -> list[Match]:
@@ -75,16 +76,16 @@ class Matcher:
     def _search(self, text: str, tokens: list[Token], anchors: range) -> Iterator[Match]:
         words = [token.word for token in tokens]
         tried: set[tuple[Shape, int]] = set()
+        present = set(words)
+        by_word = {word: [*self._others(word, present), *self._index.get(word, ())] for word in present}
         for at in anchors:
-            filed = [*self._others(words[at]), *self._index.get(words[at], ())]
-            if not filed:
+            if not (filed := by_word[words[at]]):
                 continue
             nearby = set(words[max(0, at - _STRETCH) : at + _STRETCH])
             for shape, others in filed:
-                reach = _STRETCH + max(0, len(shape.elements) - _USUAL_SIZE)
-                if reach == _STRETCH and any(map(nearby.isdisjoint, others)):
+                if any(map(nearby.isdisjoint, others)):
                     continue
-                first = shape.elements[0]
+                reach, first = _STRETCH + max(0, len(shape.elements) - USUAL_SIZE), shape.elements[0]
                 for start in range(max(0, at - reach), at + 1):
                     if (first.kind != "word" or words[start] in first.spellings) and (shape, start) not in tried:
                         tried.add((shape, start))

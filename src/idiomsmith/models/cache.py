@@ -20,7 +20,7 @@ logger = logging.getLogger("idiomsmith")
 _ENGINE_VERSION = 3  # raise it when the graphs change
 _DIGESTS = "sha256.json"
 _OURS = re.compile(rf"\.?({'|'.join(PART_NAMES)})-[0-9a-f]{{16}}(\..*)?")
-_COMPILED_LEXICON = re.compile(r"lexicon-[0-9a-f]{16}\.json")
+_COMPILED_LEXICON = re.compile(r"lexicon-[0-9a-f]{16}\.(json|lines)")
 
 
 def _converted_folder(part: Part, device: str) -> Path:

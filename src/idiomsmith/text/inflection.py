@@ -22,14 +22,19 @@ _BE: dict[Form, tuple[str, ...]] = {
 _CORRECTIONS = Path(__file__).with_name("corrections.csv")  # rows that the table lacks, or has wrong
 
 
-@cache
-def _table() -> dict[str, dict[str, str]]:
-    """Part of speech -> lemma -> its other forms. Read directly: the package's own loader takes ten times as long."""
+def table_path() -> Path:
+    """LemmInflect's table, found without importing the package."""
     spec = find_spec("lemminflect")
     if spec is None or spec.origin is None:
         raise ImportError("lemminflect is not installed")
+    return Path(spec.origin).parent / "resources/infl_lu.csv.gz"
+
+
+@cache
+def _table() -> dict[str, dict[str, str]]:
+    """Part of speech -> lemma -> its other forms. Read directly: the package's own loader takes ten times as long."""
     table: dict[str, dict[str, str]] = {"noun": {}, "verb": {}, "adj": {}, "adv": {}}
-    rows = gzip.decompress((Path(spec.origin).parent / "resources/infl_lu.csv.gz").read_bytes()).decode()
+    rows = gzip.decompress(table_path().read_bytes()).decode()
     for line in rows.splitlines() + _CORRECTIONS.read_text("utf-8").splitlines():
         lemma, part, forms = line.split(",", 2)
         table[part][lemma] = forms

@@ -17,7 +17,8 @@ _APOSTROPHE = rf"(?:['’ʼ]|{_ESCAPED})"
 _NOT = rf"n(?:['’ʼ]|[ ]?{_ESCAPED})t"
 _TITLE = rf"(?-i:(?:{'|'.join(sorted(grammar.TITLES))})\.(?=\s[A-Z]))"  # its full stop ends no sentence
 _TOKEN = re.compile(
-    rf"""(?P<clitic>(?:{_NOT}|{_APOSTROPHE}(?:s|d|m|re|ve|ll)|(?<=[^\W_])[‘´`]s|(?<=s){_APOSTROPHE}|(?<=can)not)
+    rf"""(?P<plain>(?!cannot)[a-z]++)[ ](?!&)  # most words, which nothing below would divide, with their spaces
+       | (?P<clitic>(?:{_NOT}|{_APOSTROPHE}(?:s|d|m|re|ve|ll)|(?<=[^\W_])[‘´`]s|(?<=s){_APOSTROPHE}|(?<=can)not)
                     (?!{_LETTER}))
        | (?P<title>{_TITLE})
        | (?P<word>can(?=not\b)|{_LETTER}+?(?={_NOT}\b)|{_LETTER}+)
@@ -60,10 +61,12 @@ def normalise(word: str) -> str:
 def tokenise(text: str) -> Iterator[Token]:
     """A hyphen between words reads as a space, and a possessive ending is the token `'s`."""
     for match in _TOKEN.finditer(text):
-        if match.lastgroup != "hyphen":
-            word = BREAK if match.lastgroup == "blank" else normalise(match.group())
-            word = word.removesuffix(".") if match.lastgroup == "title" else word
-            yield Token("'s" if word == "'" and match.lastgroup == "clitic" else word, *match.span())
+        if (kind := match.lastgroup) == "plain":
+            yield Token(normalise(match[kind]), match.start(), match.end() - 1)
+        elif kind != "hyphen":
+            word = BREAK if kind == "blank" else normalise(match.group())
+            word = word.removesuffix(".") if kind == "title" else word
+            yield Token("'s" if word == "'" and kind == "clitic" else word, *match.span())
 
 
 def words(text: str) -> list[str]:
