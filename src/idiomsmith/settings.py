@@ -8,15 +8,16 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple, get_args
-
-from pathspec import GitIgnoreSpec
+from typing import TYPE_CHECKING, Any, NamedTuple, get_args
 
 from idiomsmith.errors import InputError
 from idiomsmith.formats.registry import FORMATS, SUFFIXES, syntax_of
 from idiomsmith.lexicon.entries import KINDS
 from idiomsmith.text.decoding import read_file
 from idiomsmith.verbs.options import Level, SimplifyOptions
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
 
 FORMAT = 1
 NAMES = ("idiomsmith.toml", "pyproject.toml")  # in one folder, the first wins
@@ -105,7 +106,9 @@ def places(folder: Path) -> Iterator[Path]:
 
 
 @lru_cache(maxsize=1024)
-def _compiled(patterns: tuple[str, ...]) -> GitIgnoreSpec:
+def _compiled(patterns: tuple[str, ...]) -> "GitIgnoreSpec":
+    from pathspec import GitIgnoreSpec
+
     return GitIgnoreSpec.from_lines(patterns)
 
 

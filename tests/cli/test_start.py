@@ -47,6 +47,6 @@ def test_ctrl_c_that_a_library_turns_into_an_error_is_no_failure(cli, monkeypatc
     def interrupted(*_, **__):
         raise ImportError("initialization failed") from KeyboardInterrupt()
 
-    monkeypatch.setattr(main, "app", interrupted)
+    monkeypatch.setattr(main, "application", interrupted)
     ran = cli("find", "A zebra.")
     assert (ran.status, ran.err) == (130, "")

@@ -5,57 +5,55 @@ import io
 import logging
 import os
 import sys
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from idiomsmith.cli import (
-    annotate,
-    check,
-    data,
-    evaluate,
-    fix,
-    labels,
-    lexicon,
-    lsp,
-    models,
-    output,
-    rate,
-    reproduce,
-    serve,
-    study,
-    train,
-    verbs,
-)
+from idiomsmith.cli import output
 from idiomsmith.cli.start import INTERRUPTED
 from idiomsmith.errors import IdiomsmithError
 from idiomsmith.text.controls import visible
+from idiomsmith.verbs.options import VERBS
 
 if TYPE_CHECKING:
     from idiomsmith.models.protocols import Networks
 
-app = typer.Typer(
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-verbs.add_to(app)
-check.add_to(app)
-fix.add_to(app)
-annotate.add_to(app)
-study.add_to(app)
-for other in (serve.serve, lsp.lsp, train.train, evaluate.evaluate):
-    app.command()(other)
-app.add_typer(lexicon.app, name="lexicon")
-app.add_typer(labels.app, name="labels")
-app.add_typer(models.app, name="models")
-app.add_typer(data.app, name="data")
-app.add_typer(reproduce.app, name="reproduce")
-app.add_typer(rate.app, name="rate")
+_COMMANDS = {  # in `idiomsmith.cli`: a function that adds it, the command itself, or a group
+    **dict.fromkeys(VERBS, "verbs:add_to"),
+    **{name: f"{name}:add_to" for name in ("check", "fix", "annotate", "study")},
+    **{name: f"{name}:{name}" for name in ("serve", "lsp", "train", "evaluate")},
+    **{name: f"{name}:app" for name in ("lexicon", "labels", "models", "data", "reproduce", "rate")},
+}
 
 
-@app.callback(invoke_without_command=True)
+def application(first: str = "") -> typer.Typer:
+    """With only the command that the first argument names, if it names one: each takes a while to import and build."""
+    app = typer.Typer(
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback(invoke_without_command=True)(_root)
+    for place in [_COMMANDS[first]] if first in _COMMANDS else dict.fromkeys(_COMMANDS.values()):
+        found, (name, kind) = resolve_name(f"idiomsmith.cli.{place}"), place.split(":")
+        if kind == "add_to":
+            found(app)
+        elif kind == "app":
+            app.add_typer(found, name=name)
+        else:
+            app.command()(found)
+    return app
+
+
+def __getattr__(name: str) -> typer.Typer:
+    """`app` has every command."""
+    if name != "app":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return application()
+
+
 def _root(
     context: typer.Context, version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False
 ) -> None:
@@ -88,6 +86,7 @@ def main(arguments: list[str] | None = None, networks: "Networks | None" = None)
     try:
         # Left to read sys.argv itself, Typer on Windows would expand %NAME%, $$ and ~ inside a user's text.
         arguments = sys.argv[1:] if arguments is None else arguments
+        app = application(*arguments[:1])
         status = app(arguments, prog_name="idiomsmith", standalone_mode=False, obj=networks) or 0
         sys.stdout.flush()
         return status

@@ -6,9 +6,6 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from rich.console import Console
-from rich.text import Text
-
 from idiomsmith.cli.projects import Selection
 from idiomsmith.results import Finding, Findings, Occurrence, Rewrite
 from idiomsmith.text.controls import visible
@@ -18,6 +15,9 @@ logger = logging.getLogger("idiomsmith")
 
 def show(*pieces: str | tuple[str, str]) -> None:
     """Print pieces of text, each bare or with its style. No control character in them reaches the terminal."""
+    from rich.console import Console
+    from rich.text import Text
+
     styled = [(piece, "") if isinstance(piece, str) else piece for piece in pieces]
     text = Text.assemble(*((visible(words, lines=True), style) for words, style in styled))
     Console(soft_wrap=True, highlight=False).print(text)

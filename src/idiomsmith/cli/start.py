@@ -1,10 +1,12 @@
 """Where the process starts. It takes charge of Ctrl-C before anything slow is imported."""
 
+import gc
 import os
 import signal
 import sys
 
 INTERRUPTED = 130
+_YOUNG_OBJECTS = 100_000  # between collections. Starting makes many and no garbage, and the usual is a few hundred
 
 
 def start() -> int:
@@ -17,6 +19,7 @@ def start() -> int:
 
     on_interrupt(_leave)
     _stand_in_for_closed_streams()
+    gc.set_threshold(_YOUNG_OBJECTS)
     from idiomsmith.cli.main import main
 
     try:
@@ -28,6 +31,7 @@ def start() -> int:
     if status == INTERRUPTED:
         on_interrupt(signal.SIG_DFL)
         print("interrupted", file=sys.stderr)
+    gc.freeze()  # or Python would search everything for garbage as it exits
     return status
 
 

@@ -40,7 +40,7 @@ class Bundle:
         self._networks = networks or Networks()
         self._weights = {verb: self._find_weights(verb) for verb in calibration.uncalibrated()}
         self._loaded: dict[Part, Any] = {}
-        self._lock = threading.Lock()
+        self._locks = {part: threading.Lock() for part in self.parts}  # so that one download holds up no other part
 
     def generator(self, verb: str) -> Generator:
         """The generator that serves a verb."""
@@ -95,7 +95,7 @@ class Bundle:
         part = next((part for part in self.parts if part.name == name and verb in part.verbs), None)
         if part is None:
             raise ModelError(f"no {name} serves `{verb}`, so this installation is incomplete; install idiomsmith again")
-        with self._lock:
+        with self._locks[part]:
             if part not in self._loaded:
                 cache.announce([part], self.device)
                 folder, kind = cache.prepare(part, self.device), resolve_name(_ON_THE_ENGINE[name, part.input_format])

@@ -8,13 +8,15 @@ import shutil
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
-
-from filelock import FileLock, Timeout
+from typing import TYPE_CHECKING
 
 from idiomsmith.errors import ModelError
 from idiomsmith.files import cache_folder, sha256, staged
 from idiomsmith.models.hub import backbone_folder, is_fetched
 from idiomsmith.models.manifest import PART_NAMES, Part
+
+if TYPE_CHECKING:
+    from filelock import FileLock
 
 logger = logging.getLogger("idiomsmith")
 _ENGINE_VERSION = 3  # raise it when the graphs change
@@ -41,10 +43,10 @@ def announce(parts: Iterable[Part], device: str = "cpu") -> None:
 
 def prepare(part: Part, device: str = "cpu") -> Path:
     """The part's converted folder, which appears whole or not at all. A GPU gets fp32: the int8 products need a CPU."""
-    part.verify()
     folder = _converted_folder(part, device)
     if folder.is_dir():
         return folder
+    part.verify()
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with _lock(folder):
@@ -57,7 +59,9 @@ def prepare(part: Part, device: str = "cpu") -> Path:
     return folder
 
 
-def _lock(folder: Path) -> FileLock:
+def _lock(folder: Path) -> "FileLock":
+    from filelock import FileLock, Timeout
+
     lock = FileLock(folder.with_suffix(".lock"))
     try:
         lock.acquire(timeout=0)

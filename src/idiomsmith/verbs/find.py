@@ -1,5 +1,7 @@
 """`find`: the idioms in a text, whether each is meant figuratively, and in which sense."""
 
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -17,8 +19,9 @@ from idiomsmith.text.edits import match_style
 from idiomsmith.text.tokens import words
 from idiomsmith.verbs.discover import discover
 from idiomsmith.verbs.options import FindOptions
+from idiomsmith.verbs.profiles import profiles
 from idiomsmith.verbs.ranking import SCORE, least_score, log_softmax, sigmoid
-from idiomsmith.verbs.resources import Resources, describe
+from idiomsmith.verbs.resources import Resources
 
 SENSE = "sense"  # the scorer that chooses a sense: `find`'s hears the detector too, and `explain`'s the retriever alone
 _REACH = 200  # characters, which hold all the words that the networks read
@@ -50,22 +53,38 @@ class Use:
         sense = (self.meanings or self.senses)[0][0]
         return level == "all" or self.match.entry.level_of(sense) == "opaque"
 
+    def is_figurative(self, threshold: float) -> bool:
+        """A term never is, whatever the threshold."""
+        return not self.is_term and self.figurative >= threshold
+
     def occurrence(self, text: str, threshold: float) -> Occurrence:
-        """The use as a result. A term is never figurative, whatever the threshold."""
-        match, is_figurative = self.match, not self.is_term and self.figurative >= threshold
+        """The use as a result."""
+        match, is_figurative = self.match, self.is_figurative(threshold)
         sense = (self.meanings if is_figurative else self.senses)[0][0]
         found = occurrence(text, match.start, match.end, match.entry, sense, self.figurative, is_figurative)
         fitted = (match_style(phrase, found.text, text, match.start) for phrase in substitution(match, sense).settled)
         return replace(found, fitted=tuple(fitted))
 
 
+@dataclass(frozen=True)
+class _Detection:
+    """What the detector made of a match, before its sense is known."""
+
+    match: Match
+    context: Context
+    judgement: Judgement
+    features: Features
+    figurative: float  # the probability, which a sense that is a term can only lower
+
+
 def find(resources: Resources, text: str, options: FindOptions) -> list[Occurrence]:
     """The idioms of one passage, in order."""
     threshold = least_score(options.min_score, resources.models.weights("find"))
-    matches = [match for match in resources.lexicon.matcher.find(text) if may_be_within(options.level, match)]
-    uses = [judge(resources, text, match) for match in matches]
-    found = (use.occurrence(text, threshold) for use in uses if use.is_within(options.level))
-    idioms = [idiom for idiom in found if idiom.figurative or options.all]
+    matches = resources.lexicon.matcher.find(text)
+    detections = [_detect(resources, text, it, matches) for it in matches if may_be_within(options.level, it)]
+    uses = [_use(resources, it) for it in detections if it.figurative >= threshold or options.all or options.discover]
+    wanted = [use for use in uses if use.is_within(options.level) and (use.is_figurative(threshold) or options.all)]
+    idioms = [use.occurrence(text, threshold) for use in wanted]
     if options.discover:
         terms = [use.occurrence(text, threshold) for use in uses if use.is_term]
         idioms += discover(resources, text, idioms + terms, options.min_score)
@@ -77,9 +96,17 @@ def may_be_within(level: str, match: Match) -> bool:
     return level == "all" or any(match.entry.level_of(sense) == "opaque" for sense in match.entry.senses)
 
 
-def judge(resources: Resources, text: str, match: Match) -> Use:
-    """Whether a match is meant figuratively, and in which sense."""
-    entry, context = match.entry, _own_context(resources, text, match)
+def judge(resources: Resources, text: str, match: Match, matches: Sequence[Match] | None = None) -> Use:
+    """Whether a match is meant figuratively, and in which sense. `matches` are all of the text's, if they are known."""
+    if matches is None:
+        origin = max(0, match.start - _REACH)
+        near = resources.lexicon.matcher.find(text[origin : match.end + _REACH])
+        matches = [replace(it, start=origin + it.start, end=origin + it.end) for it in near]
+    return _use(resources, _detect(resources, text, match, matches))
+
+
+def _detect(resources: Resources, text: str, match: Match, matches: Sequence[Match]) -> _Detection:
+    entry, context = match.entry, _own_context(text, match, matches)
     judgement = resources.models.detector().judge(
         context, About(entry.headword, entry.definitions, bool(entry.literal))
     )
@@ -92,36 +119,46 @@ def judge(resources: Resources, text: str, match: Match) -> Use:
         "capitalised": float(standing.is_name(text, match)),
         "mentioned": float(standing.is_mentioned(text, match)),
     }
-    rivals, chances = _senses(resources, entry, context, judgement)
-    senses = sorted(zip(entry.senses, chances, strict=True), key=lambda pair: -pair[1])
-    no_term = 1 - sum(chance for sense, chance in senses if sense.term)
     weights = resources.models.weights("find")
     is_bare = features["little_context"] == 1 and entry.kind == "idiom" and entry.role == "verb"
     bonus = weights.setting("bare") if is_bare else 0.0  # with nothing else said, a reader takes it for the idiom
-    figurative = min(max(0.0, no_term), sigmoid(weights.total(SCORE, features) + bonus))
-    return Use(match, figurative, senses, features, rivals)
+    return _Detection(match, context, judgement, features, sigmoid(weights.total(SCORE, features) + bonus))
 
 
-def _own_context(resources: Resources, text: str, match: Match) -> Context:
+def _use(resources: Resources, detection: _Detection) -> Use:
+    entry = detection.match.entry
+    rivals, chances = _senses(resources, entry, detection.context, detection.judgement)
+    senses = sorted(zip(entry.senses, chances, strict=True), key=lambda pair: -pair[1])
+    no_term = 1 - sum(chance for sense, chance in senses if sense.term)
+    return Use(detection.match, min(max(0.0, no_term), detection.figurative), senses, detection.features, rivals)
+
+
+def _own_context(text: str, match: Match, matches: Sequence[Match]) -> Context:
     """The words around a match, without those of other idioms, whose beans and towels would look like a real scene.
 
     It stops at another use of the same idiom, since the words beyond that tell about the other.
     """
     context = Context.around(text, match.start, match.end, _REACH)
-    left, right = context.left, context.right
-    for other in reversed(resources.lexicon.matcher.find(left)):
+    left, right, origin = context.left, context.right, match.start - len(context.left)
+    for other in reversed(_between(matches, origin, match.start)):
         if other.entry is match.entry:
-            left = left[other.end :]
+            left = left[other.end - origin :]
             break
-        left = _without(other, left)
-    for other in reversed(resources.lexicon.matcher.find(right)):
-        right = right[: other.start] if other.entry is match.entry else _without(other, right)
+        left = _without(other, left, origin)
+    for other in reversed(_between(matches, match.end, match.end + len(right))):
+        right = right[: other.start - match.end] if other.entry is match.entry else _without(other, right, match.end)
     return Context(left, context.phrase, right)
 
 
-def _without(match: Match, text: str) -> str:
+def _between(matches: Sequence[Match], start: int, end: int) -> Sequence[Match]:
+    first = bisect_left(matches, start, key=lambda match: match.start)
+    return matches[first : bisect_right(matches, end, key=lambda match: match.end)]
+
+
+def _without(match: Match, piece: str, origin: int) -> str:
+    """`piece` begins at `origin` in the match's text."""
     is_vivid = match.entry.kind == "idiom" and match.entry.level == "opaque" and match.entry.literal
-    return f"{text[: match.start]}...{text[match.end :]}" if is_vivid else text
+    return f"{piece[: match.start - origin]}...{piece[match.end - origin :]}" if is_vivid else piece
 
 
 def _senses(
@@ -147,7 +184,7 @@ def _lack_of_context(context: Context) -> float:
 def likeness_features(resources: Resources, entry: Entry, context: Context) -> list[Features]:
     """For each sense, how like the phrase it is to the retriever."""
     vector, lack = resources.models.retriever("explain").phrase_vector(context), _lack_of_context(context)
-    likenesses = resources.derived(entry, lambda: _profiles(resources, entry)) @ vector
+    likenesses = profiles(resources, entry) @ vector
     return [
         {
             "description": description,
@@ -158,20 +195,6 @@ def likeness_features(resources: Resources, entry: Entry, context: Context) -> l
         }
         for place, (description, uses) in enumerate(likenesses.tolist())
     ]
-
-
-def _profiles(resources: Resources, entry: Entry) -> np.ndarray:
-    """Two vectors for each sense: its description, and the idiom as training or its examples use it."""
-    retriever = resources.models.retriever("explain")
-    profiles = []
-    for sense in entry.senses:
-        described = retriever.text_vector(describe(entry, sense))
-        used = None if entry.own else retriever.prototypes.vector("figurative", sense.ids)
-        if used is None:
-            used = np.mean([retriever.phrase_vector(twins(it)[0]) for it in sense.examples] or [described], axis=0)
-            used /= np.linalg.norm(used)
-        profiles.append([described, used])
-    return np.array(profiles)
 
 
 def occurrence(

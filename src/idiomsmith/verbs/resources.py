@@ -41,12 +41,12 @@ class Resources:
     def __init__(self, lexicon: Lexicon, models: Bundle) -> None:
         self.lexicon, self.models = lexicon, models
         self._derived: dict[Hashable, Any] = {}
-        self._building = threading.RLock()
+        self._building: dict[Hashable, threading.Lock] = {}
 
     def derived(self, name: Hashable, build: Callable[[], Value]) -> Value:
         """Build something once. `name` must come from a bounded set, never from a user's text."""
         if name not in self._derived:
-            with self._building:
+            with self._building.setdefault(name, threading.Lock()):
                 if name not in self._derived:
                     self._derived[name] = build()
         return self._derived[name]

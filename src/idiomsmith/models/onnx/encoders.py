@@ -86,16 +86,24 @@ class OnnxRetriever(_Encoder):
 class OnnxTagger(_Encoder):
     """A `Tagger` on the engine."""
 
+    @cached_property
+    def _tagging(self) -> TaggingCodec:
+        return TaggingCodec(self._tokenizer)
+
     def chances(self, text: str, words: Sequence[Span]) -> np.ndarray:
-        ids, firsts = TaggingCodec(self._tokenizer).encode(text, words)
+        ids, firsts = self._tagging.encode(text, words)
         return _softmax(self._head(self._states(ids)[firsts]))
 
 
 class OnnxVerifier(_Encoder):
     """A `Verifier` on the engine."""
 
+    @cached_property
+    def _verifying(self) -> VerifyingCodec:
+        return VerifyingCodec(self._tokenizer)
+
     def grade(self, change: Change) -> np.ndarray:
-        reading = VerifyingCodec(self._tokenizer).encode(change)
+        reading = self._verifying.encode(change)
         return _softmax(self._head(self._states(reading.ids)[reading.start : reading.stop].mean(axis=0)))
 
 
