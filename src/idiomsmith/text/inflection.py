@@ -2,6 +2,7 @@
 
 import gzip
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from importlib.util import find_spec
@@ -31,22 +32,39 @@ def table_path() -> Path:
 
 
 @cache
-def _table() -> dict[str, dict[str, str]]:
-    """Part of speech -> lemma -> its other forms. Read directly: the package's own loader takes ten times as long."""
-    table: dict[str, dict[str, str]] = {"noun": {}, "verb": {}, "adj": {}, "adv": {}}
-    rows = gzip.decompress(table_path().read_bytes()).decode()
-    for line in rows.splitlines() + _CORRECTIONS.read_text("utf-8").splitlines():
-        lemma, part, forms = line.split(",", 2)
-        table[part][lemma] = forms
-    return table
+def _table() -> list[str]:
+    """Rows of `lemma,part of speech,other forms`, sorted. They stay whole, since a text needs few of them."""
+    return sorted(gzip.decompress(table_path().read_bytes()).decode().splitlines())
+
+
+@cache
+def _corrections() -> dict[tuple[str, str], str]:
+    rows = (line.split(",", 2) for line in _CORRECTIONS.read_text("utf-8").splitlines())
+    return {(part, lemma): forms for lemma, part, forms in rows}
+
+
+@lru_cache(maxsize=65536)
+def _forms(part: str, lemma: str) -> str | None:
+    table, opening = _table(), f"{lemma},{part},"
+    at = bisect_left(table, opening)
+    listed = table[at][len(opening) :] if at < len(table) and table[at].startswith(opening) else None
+    return _corrections().get((part, lemma), listed)
+
+
+@cache
+def _verbs() -> dict[str, str]:
+    """By lemma, all its spellings, each after a comma."""
+    rows = dict(row.split(",verb,") for row in _table() if ",verb," in row)
+    rows |= {lemma: forms for (part, lemma), forms in _corrections().items() if part == "verb"}
+    return {lemma: f",{lemma},{forms}".replace("/", ",") for lemma, forms in rows.items()}
 
 
 def known_verbs() -> list[str]:
-    return [lemma for lemma in _table()["verb"] if lemma.isalpha() and lemma.islower()]
+    return [lemma for lemma in _verbs() if lemma.isalpha() and lemma.islower()]
 
 
 def can_be(part: Literal["noun", "verb", "adj", "adv"], lemma: str) -> bool:
-    return lemma in _table()[part]
+    return _forms(part, lemma) is not None
 
 
 def can_modify_noun(word: str) -> bool:
@@ -65,7 +83,7 @@ def conjugate(lemma: str) -> dict[Form, tuple[str, ...]]:
     if lemma == "be":
         return _BE
     prefix, hyphen, last = lemma.rpartition("-")
-    if row := _table()["verb"].get(last):
+    if row := _forms("verb", last):
         past, participle, ing, s = (tuple(cell.split("/")) if cell else () for cell in row.split(","))
     else:
         past = participle = ing = s = ()
@@ -103,18 +121,21 @@ def forms_of(word: str, lemma: str) -> tuple[Form, ...]:
     return tuple(form for form, words in conjugate(lemma).items() if word in words)
 
 
-@cache
-def _lemmas() -> dict[str, list[str]]:
+@lru_cache(maxsize=256)
+def _lemmas(initial: str) -> dict[str, list[str]]:
+    """For the verb forms that begin with one letter, their lemmas."""
     index: dict[str, list[str]] = {}
-    for lemma, row in _table()["verb"].items():
-        for word in dict.fromkeys([lemma, *row.replace("/", ",").split(",")]):
-            index.setdefault(word, []).append(lemma)
-    return index | {word: ["be"] for word in verb_spellings("be")} | {"": []}
+    opening = f",{initial}"
+    for lemma, spellings in _verbs().items():
+        if opening in spellings:
+            for word in set(spellings.split(",")):
+                index.setdefault(word, []).append(lemma)
+    return index | {word: ["be"] for word in verb_spellings("be")}
 
 
 def verb_lemmas(word: str) -> list[str]:
     """The known verbs of which `word` is a form."""
-    return _lemmas().get(word, [])
+    return _lemmas(word[0]).get(word, []) if word else []
 
 
 def verb_forms(word: str) -> tuple[Form, ...]:
@@ -124,7 +145,7 @@ def verb_forms(word: str) -> tuple[Form, ...]:
 
 
 def plural(noun: str) -> str:
-    return _table()["noun"].get(noun, "").split("/")[0] or _with_s(noun)
+    return (_forms("noun", noun) or "").split("/")[0] or _with_s(noun)
 
 
 def forms_after(word: str) -> tuple[Form, ...]:
