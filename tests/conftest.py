@@ -1,4 +1,5 @@
 import io
+import os
 import signal
 import sys
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from idiomsmith.lexicon.lexicon import Lexicon
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
+os.environ["IDIOMSMITH_NO_CACHE"] = "1"  # tests share the converted models, but no findings
 # A background job ignores Ctrl-C, and so would the commands that tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 

@@ -19,6 +19,11 @@ def cache_folder() -> Path:
     return Path(os.environ.get("IDIOMSMITH_CACHE") or user_cache_path("idiomsmith"))
 
 
+def findings_folder() -> Path:
+    """Where `check` keeps what it found."""
+    return cache_folder() / "check-findings"
+
+
 @contextmanager
 def staged(target: Path) -> Iterator[Path]:
     """Yield a path at which to build a file or folder; it replaces `target` only if the block succeeds."""

@@ -3,7 +3,7 @@
 import os
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
@@ -30,7 +30,9 @@ def is_lane() -> bool:
     return hasattr(_thread, "lane")
 
 
-def in_lanes(work: Callable[[Item], Result], items: Iterable[Item], at_hand: Callable[[], bool]) -> Iterator[Result]:
+def in_lanes(
+    work: Callable[[Item], Result], items: Iterable[Item], at_hand: Callable[[], bool]
+) -> Generator[Result, None, None]:
     """`map`, with its order and its errors. It reads ahead only while `at_hand` says that a read will not block."""
     lanes = min(MOST_LANES, threads() or os.cpu_count() or 1)
     pool = ThreadPoolExecutor(lanes, "idiomsmith-lane", lambda: setattr(_thread, "lane", True))

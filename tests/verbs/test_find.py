@@ -1,7 +1,9 @@
 """Senses, terms and levels. The stub detector prefers the definition that shares a word with the sentence."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 import stubs
 
@@ -9,6 +11,7 @@ from idiomsmith import Idiomsmith
 from idiomsmith.lexicon.entries import Entry, Sense
 from idiomsmith.lexicon.lexicon import Lexicon
 from idiomsmith.models.readings import Judgement
+from idiomsmith.verbs.find import judge
 
 
 class Detector:
@@ -67,3 +70,47 @@ def test_the_detector_reads_neither_a_neighbouring_idiom_nor_beyond_another_use_
     smith = Idiomsmith(lexicon=Lexicon(entries), networks=replace(stubs.NETWORKS, detector=Reader()))
     smith.find("Hail hit the roof, Al spilled the beans, so Bo hit the roof.")
     assert read == [("Hail ", ", Al ..., so Bo "), ("Hail ..., Al ", ", so Bo ...."), (", Al ..., so Bo ", ".")]
+
+
+class Counting(stubs.Retriever):
+    def __init__(self, store=None):
+        self.store, self.read = store, []
+
+    def phrase_vector(self, context):
+        self.read.append(context)
+        return np.ones(1)
+
+    text_vector = phrase_vector
+
+
+def counted(retriever, entries=ENTRIES):
+    return Idiomsmith(lexicon=Lexicon(entries), networks=replace(stubs.NETWORKS, retriever=retriever))
+
+
+def test_no_sense_is_chosen_for_a_literal_use_unless_it_is_listed():
+    smith = counted(retriever := Counting())
+    assert smith.find("They literally cherry-pick.").idioms == ()
+    assert retriever.read == []
+    assert len(smith.find("They literally cherry-pick.", all=True).idioms) == 1
+    assert retriever.read != []
+
+
+def test_an_entrys_vectors_are_kept_until_it_changes(tmp_path):
+    reworded = [replace(ENTRIES[0], senses=(replace(SENSES[0], definition="to choose"), *SENSES[1:]))]
+    readings = []
+    for entries in (ENTRIES, ENTRIES, reworded):
+        counted(retriever := Counting(tmp_path), entries).find("They cherry-pick.")
+        readings.append(len(retriever.read))
+    assert readings == [4, 1, 4]
+
+
+def test_a_match_is_judged_alike_with_the_passages_matches_and_without():
+    read = []
+    reader = SimpleNamespace(judge=lambda context, about: read.append(context) or Judgement(5.0))
+    resources = Idiomsmith(networks=replace(stubs.NETWORKS, detector=reader)).resources
+    text = "A zebra. " * 50 + "Al spilled the beans, so Bo hit the roof."
+    matches = resources.lexicon.matcher.find(text)
+    judge(resources, text, matches[-1])
+    judge(resources, text, matches[-1], matches)
+    assert read[0] == read[1]
+    assert read[0].left.endswith("Al ..., so Bo ")

@@ -36,6 +36,9 @@ def _check(
     no_baseline: Annotated[bool, Option("--no-baseline", help="Disregard the settings' baseline.")] = False,
     since: Annotated[str | None, Option(metavar="REF", help="Report only lines changed since a git revision.")] = None,
     exit_zero: Annotated[bool, Option("--exit-zero", help="Exit with 0 although there are findings.")] = False,
+    no_cache: Annotated[
+        bool, Option("--no-cache", envvar="IDIOMSMITH_NO_CACHE", help="Neither use nor keep cached findings.")
+    ] = False,
     encoding: flags.Encoding = None,
     config: flags.Config = None,
     model: flags.Models = None,
@@ -61,7 +64,7 @@ def _check(
         if update_baseline:
             checker.update_baselines()
         else:
-            checker.report(_report(form, summary, not no_fixes), since)
+            checker.report(_report(form, summary, not no_fixes), since, not no_cache)
     except BrokenPipeError:
         output.hang_up()
     raise Exit(2 if checker.failed else 1 if checker.found and not exit_zero else 0)

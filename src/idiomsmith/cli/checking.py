@@ -3,7 +3,7 @@
 import io
 import logging
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +13,11 @@ from idiomsmith.cli.reports import Report
 from idiomsmith.errors import InputError
 from idiomsmith.formats.opening import open_stream
 from idiomsmith.linting.baseline import Baseline
+from idiomsmith.linting.cache import FindingsCache
 from idiomsmith.linting.changes import Changes, changed_lines
-from idiomsmith.linting.page import Page, Spot
+from idiomsmith.linting.page import Page
+from idiomsmith.linting.remark import Remark
+from idiomsmith.linting.survey import Share, Survey
 
 logger = logging.getLogger("idiomsmith")
 
@@ -35,27 +38,27 @@ class Checker:
         self._syntax = self._options.pop("syntax", None)
         self._baseline, self._use_baselines = baseline, use_baselines
         self._selection = projects.select(paths)
-        self._checked: list[Path] = []
-        self.found = self.failed = 0
+        self._read: list[Path] = []
+        self.failed: set[Path] = set()
+        self.found = 0
 
-    def report(self, report: Report, since: str | None) -> None:
+    def report(self, report: Report, since: str | None, use_cache: bool) -> None:
         """Give the report each finding that is in no baseline, and on a line that changed after `since`."""
         first = self._paths[0]
         changes = None if since is None else Changes(first if first.is_dir() else first.parent, since)
         documents = [path for path in self._selection.documents if not changes or changes.touches(path)]
         baselines = {file: Baseline.read(file) for file in dict.fromkeys(map(self._baseline_of, documents)) if file}
-        known = 0
-        for path in documents:
-            with self._reading(path, report):
-                page = self._page(path)
-                spots: Iterable[Spot] = page.spots()
-                if file := self._baseline_of(path):
-                    every = list(spots)
-                    spots = baselines[file].new(path, every, page.editor.smith.lexicon)
-                    known += len(every) - len(spots)
-                for spot in self._on_changed_lines(path, page, spots, changes) if changes else spots:
-                    self.found += 1
-                    report.add(path, page, spot)
+        known, survey = 0, Survey(FindingsCache() if use_cache else None)
+        with closing(survey.remarks(self._shares(survey, documents, report))) as pages:
+            for path, page, remarks in pages:
+                with self._reading(path, report):
+                    if file := self._baseline_of(path):
+                        every = list(remarks)
+                        remarks = baselines[file].new(path, every, page.editor.smith.lexicon)
+                        known += len(every) - len(remarks)
+                    for remark in self._on_changed_lines(path, page, remarks, changes) if changes else remarks:
+                        self.found += 1
+                        report.add(path, page, remark)
         report.close()
         found = f"Found {render.counted(self.found, 'new idiom' if baselines else 'idiom')}"
         unchanged = len(self._selection.documents) - len(documents)
@@ -87,7 +90,13 @@ class Checker:
     def _baseline_of(self, path: Path) -> Path | None:
         return self._baseline or (self._projects.settings(path.parent).baseline if self._use_baselines else None)
 
+    def _shares(self, survey: Survey, documents: list[Path], report: Report) -> Iterator[Share]:
+        for path in documents:
+            with self._reading(path, report):
+                yield from survey.shares(path, self._page(path))
+
     def _page(self, path: Path) -> Page:
+        self._read.append(path)
         file = self._projects.open(path, self._syntax, self._encoding)
         return Page(self._projects.editor(path.parent), file.text, file.syntax, file.encoding, **self._options)
 
@@ -97,20 +106,20 @@ class Checker:
         self._projects.editor(path.parent)  # outside the `try`
         try:
             yield
-            self._checked.append(path)
         except InputError as error:
-            self.failed += 1
+            self.failed.add(path)
             render.unread(path, error)
             report.fail(path, error)
 
-    def _on_changed_lines(self, path: Path, page: Page, spots: Iterable[Spot], changes: Changes) -> list[Spot]:
+    def _on_changed_lines(self, path: Path, page: Page, remarks: Iterable[Remark], changes: Changes) -> list[Remark]:
         earlier = changes.earlier(path)
         try:
             old = open_stream(io.BytesIO(earlier), f"the earlier {path}", page.document.syntax, self._encoding).text
         except InputError:  # it could not be read then, so all of it is new
             old = ""
         lines = changed_lines(old, page.document.source)
-        return [it for it in spots if not lines.isdisjoint(range(it.finding.line, it.finding.end_line + 1))]
+        return [it for it in remarks if not lines.isdisjoint(range(it.finding.line, it.finding.end_line + 1))]
 
     def _sum_up(self, outcome: str, more: str = "") -> None:
-        logger.info("%s %s%s", outcome, render.coverage(self._checked, self._selection), more)
+        checked = [path for path in self._read if path not in self.failed]
+        logger.info("%s %s%s", outcome, render.coverage(checked, self._selection), more)

@@ -88,7 +88,7 @@ def path() -> None:
 
 @app.command()
 def clear() -> None:
-    """Delete the converted models. The next use converts them again."""
+    """Delete the converted models and the cached findings. The next use makes them again."""
     from idiomsmith.models import cache
 
     logger.info("Freed %d MB. The backbones are in the Hugging Face cache: see `hf cache ls`.", cache.clear() / 1e6)

@@ -9,7 +9,8 @@ from idiomsmith.tables.records import json_line
 from idiomsmith.text.controls import visible
 
 if TYPE_CHECKING:
-    from idiomsmith.linting.page import Page, Spot
+    from idiomsmith.linting.page import Page
+    from idiomsmith.linting.remark import Remark
 
 
 def _print(line: str) -> None:
@@ -19,9 +20,9 @@ def _print(line: str) -> None:
 class Report:
     """A line for each finding, as compilers print them. The other reports change what they need."""
 
-    def add(self, path: Path, page: "Page", spot: "Spot") -> None:
+    def add(self, path: Path, page: "Page", remark: "Remark") -> None:
         """Take a finding."""
-        _print(f"{path.as_posix()}:{spot.finding.line}:{spot.finding.column}: {spot.message}")
+        _print(f"{path.as_posix()}:{remark.finding.line}:{remark.finding.column}: {remark.message}")
 
     def fail(self, path: Path, error: Exception) -> None:
         """Take a file that could not be read."""
@@ -33,19 +34,19 @@ class Report:
 class JsonLines(Report):
     """An object for each finding."""
 
-    def add(self, path: Path, page: "Page", spot: "Spot") -> None:
-        _print(json_line({"path": path.as_posix()} | spot.finding.to_dict()))
+    def add(self, path: Path, page: "Page", remark: "Remark") -> None:
+        _print(json_line({"path": path.as_posix()} | remark.finding.to_dict()))
 
 
 class Annotations(Report):
     """GitHub's workflow commands."""
 
-    def add(self, path: Path, page: "Page", spot: "Spot") -> None:
-        finding = spot.finding
+    def add(self, path: Path, page: "Page", remark: "Remark") -> None:
+        finding = remark.finding
         place = f"file={_escaped(path.as_posix(), ':,')},line={finding.line},endLine={finding.end_line}"
         if finding.line == finding.end_line:  # GitHub takes columns only within one line
             place += f",col={finding.column},endColumn={finding.end_column - 1}"
-        _print(f"::warning {place},title=Idiom::{_escaped(spot.message)}")
+        _print(f"::warning {place},title=Idiom::{_escaped(remark.message)}")
 
 
 def _escaped(text: str, also: str = "") -> str:
@@ -60,10 +61,12 @@ class Sarif(Report):
 
         self._log, self._with_fixes = Log(), with_fixes
 
-    def add(self, path: Path, page: "Page", spot: "Spot") -> None:
+    def add(self, path: Path, page: "Page", remark: "Remark") -> None:
         is_binary = FORMATS[str(page.document.syntax)].package
-        fixes = page.fixes(spot) if self._with_fixes and not (spot.finding.quoted or is_binary) else []
-        self._log.add(path, page.document, spot, fixes)
+        is_fixable = self._with_fixes and not (remark.finding.quoted or is_binary)
+        spot = page.spots_by_start.get(remark.finding.idiom.start) if is_fixable else None
+        fixes = page.fixes(spot) if spot else []
+        self._log.add(path, page.document, remark, fixes)
 
     def fail(self, path: Path, error: Exception) -> None:
         self._log.fail(path, error)
@@ -79,8 +82,8 @@ class Summary(Report):
         self._as_json = as_json
         self._counts: dict[str, Counter[str]] = {"idiom": Counter(), "file": Counter()}
 
-    def add(self, path: Path, page: "Page", spot: "Spot") -> None:
-        self._counts["idiom"][spot.name] += 1
+    def add(self, path: Path, page: "Page", remark: "Remark") -> None:
+        self._counts["idiom"][remark.name] += 1
         self._counts["file"][path.as_posix()] += 1
 
     def close(self) -> None:

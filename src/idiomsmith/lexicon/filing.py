@@ -17,7 +17,7 @@ def filed(shape: Shape) -> Filed:
 
 
 def headwords_first(entries: Iterable[Entry]) -> list[tuple[Entry, int]]:
-    """Each pattern by its entry and its place there, so ordered that on a tie a headword wins over another's variant."""
+    """Each pattern by its entry and its place there, so ordered that on a tie a headword wins over a variant."""
     patterns = [(entry, place) for entry in entries for place in range(len(entry.patterns))]
     return sorted(patterns, key=lambda pattern: pattern[1] > 0)
 

@@ -4,50 +4,29 @@ A use is known by its file, its idiom, and the words on each side of it in its s
 The detector reads beyond the sentence, so an edit nearby can tip its verdict. The matches that it passed are kept too.
 """
 
-import hashlib
 import json
 import os
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
 
 from idiomsmith.errors import InputError
 from idiomsmith.files import replacing
 from idiomsmith.lexicon.lexicon import Lexicon
-from idiomsmith.linting.page import Page, Spot
+from idiomsmith.linting.page import Page
+from idiomsmith.linting.remark import Remark, Use, digest, sides
 from idiomsmith.text.decoding import read_file
 
 FORMAT = 1
-_WORDS_A_SIDE, _REACH = 3, 200  # words that count, and the characters among which they are sought
-_SENTENCE_END = re.compile(r"[.!?…][\"'”’)\]]*(?:\s|\Z)")
 _MARKS = re.compile(r"[0-9a-f]{4}-[0-9a-f]{4}(?: [0-9a-f]{4}-[0-9a-f]{4})*")
 _PASSED = "(passed)"  # in the place of a headword, which has no brackets
 _CONFLICT = re.compile(r"^<{7} ", re.MULTILINE)
 
-Use = tuple[str, str, str]  # an idiom, and digests of the words before and after it
-
-
-def use_of(spot: Spot) -> Use:
-    """What stays the same when a spot is moved, wrapped again or emphasised."""
-    return _use(spot.name, spot.passage.text, spot.start, spot.end)
-
-
-def _use(idiom: str, text: str, start: int, end: int) -> Use:
-    before = _SENTENCE_END.split(text[max(0, start - _REACH) : start])[-1]
-    after = _SENTENCE_END.split(text[end : end + _REACH])[0]
-    sides = _words(before)[-_WORDS_A_SIDE:], _words(after)[:_WORDS_A_SIDE]
-    return idiom, _digest(sides[0], 4), _digest(sides[1], 4)
-
-
-def _digest(words: Iterable[str], size: int = 6) -> str:
-    return hashlib.sha256(" ".join(words).encode()).hexdigest()[:size]
-
-
-def _words(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", text.casefold())
+AnyRemark = TypeVar("AnyRemark", bound=Remark)
 
 
 @dataclass
@@ -80,9 +59,9 @@ class Baseline:
         except (ValueError, RecursionError) as error:
             raise InputError(f"{path} is no baseline ({error}); name another file, or delete this one") from error
 
-    def new(self, document: Path, spots: Sequence[Spot], lexicon: Lexicon) -> list[Spot]:
+    def new(self, document: Path, spots: Sequence[AnyRemark], lexicon: Lexicon) -> list[AnyRemark]:
         """The spots that it lacks. Each recorded use stands for one spot, the words on one side of which may differ."""
-        unmatched = {spot: use_of(spot) for spot in spots}
+        unmatched = {spot: spot.use for spot in spots}
         record = self._files.get(self._name(document), _Record())
         stock = _take_unchanged(unmatched, record, lexicon)
         _pair_off(unmatched, stock, lambda use: (use[0], use[1]))
@@ -93,8 +72,9 @@ class Baseline:
 
     def record(self, document: Path, page: Page) -> None:
         """Accept a document as it is."""
-        uses = [use_of(spot) for spot in page.spots()]
-        self._files[self._name(document)] = _Record(uses, [_digest(_use(*it)) for it in page.near_misses()])
+        uses = [spot.use for spot in page.spots()]
+        passed = [digest((idiom, *sides(text, start, end))) for idiom, text, start, end in page.near_misses()]
+        self._files[self._name(document)] = _Record(uses, passed)
 
     def prune(self, folder: Path) -> None:
         """Forget the documents under a folder that no longer exist."""
@@ -147,20 +127,20 @@ def _parse(stored: object, path: Path) -> dict[str, _Record]:
     return records
 
 
-def _take_unchanged(unmatched: dict[Spot, Use], record: _Record, lexicon: Lexicon) -> Counter[Use]:
+def _take_unchanged(unmatched: dict[AnyRemark, Use], record: _Record, lexicon: Lexicon) -> Counter[Use]:
     """Take out the spots that a record has as they are. Returns its uses that are left over."""
     headwords = {idiom: entry.headword for idiom, *_ in record.uses if (entry := lexicon.get(idiom))}  # some merge
     stock = Counter((headwords.get(idiom, idiom), left, right) for idiom, left, right in record.uses)
     _pair_off(unmatched, stock, lambda use: use)
     passed = Counter(record.passed)
     for spot, use in list(unmatched.items()):
-        if passed[mark := _digest(use)] > 0:
+        if passed[mark := digest(use)] > 0:
             passed[mark] -= 1
             del unmatched[spot]
     return stock
 
 
-def _pair_off(unmatched: dict[Spot, Use], stock: Counter[Use], likeness: Callable[[Use], object]) -> None:
+def _pair_off(unmatched: dict[AnyRemark, Use], stock: Counter[Use], likeness: Callable[[Use], object]) -> None:
     """Take each spot and a recorded use that is like it out of their collections."""
     alike = defaultdict(list)
     for use in stock.elements():

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 from typing import Any
 
@@ -9,38 +10,23 @@ from idiomsmith import pipeline
 from idiomsmith.editor import Editor
 from idiomsmith.formats.document import Document
 from idiomsmith.formats.passage import Passage
+from idiomsmith.linting.remark import Remark, sides
 from idiomsmith.models.bundle import Bundle
-from idiomsmith.results import Edit, Finding, Occurrence, Rewrite
+from idiomsmith.results import Edit, Occurrence, Rewrite
 from idiomsmith.text.edits import rewrite
 from idiomsmith.verbs.find import find, may_be_within
 from idiomsmith.verbs.options import FindOptions, SimplifyOptions
 from idiomsmith.verbs.resources import Resources
 from idiomsmith.verbs.simplify import simplify
 
-_SHOWN_OF_A_KEY = 60  # characters
-
 
 @dataclass(frozen=True, eq=False)
-class Spot:
+class Spot(Remark):
     """A finding, with its place in the prose."""
 
-    finding: Finding
     passage: Passage
     start: int  # in the passage's text
     end: int
-
-    @property
-    def name(self) -> str:
-        """The headword, or the words themselves where no lexicon has them."""
-        return self.finding.idiom.idiom or " ".join(self.finding.words.split())
-
-    @property
-    def message(self) -> str:
-        """The finding in one line."""
-        idiom, key = self.finding.idiom, " ".join((self.finding.key or "").split())
-        label = f"[{key if len(key) <= _SHOWN_OF_A_KEY else key[: _SHOWN_OF_A_KEY - 1] + '…'}] " if key else ""
-        advice = "".join(f'; try "{words}"' for words in idiom.fitted[:1])
-        return f"{label}{self.name}: {idiom.definition}{advice}"
 
 
 @dataclass(frozen=True)
@@ -59,17 +45,29 @@ class Page:
         self.editor, self.document = editor, Document(text, syntax)
         self.judged: dict[str, list[Occurrence]] = {}  # the idioms of each passage so far, by its text
         self._options = {"level": editor.settings.level, "syntax": syntax} | options
+        self.options: FindOptions = self._asked(FindOptions)
         self._scope = pipeline.Scope(editor.allowed, encoding)
         self._proposed: dict[str, tuple[Edit, ...]] = {}
 
     def spots(self, judged: Mapping[str, list[Occurrence]] | None = None) -> Iterator[Spot]:
         """The findings, lazily and in order. `judged`, from an earlier version of the page, spares its passages."""
-        options, known = self._asked(FindOptions), judged or {}
-        for passage in self.document.passages():
+        return self.spots_in(self.document.passages(), judged)
+
+    def spots_in(
+        self, passages: Iterable[Passage], judged: Mapping[str, list[Occurrence]] | None = None
+    ) -> Iterator[Spot]:
+        """As `spots`, for some of the passages. Threads can each take their own."""
+        resources, known = self.editor.smith.resources, judged or {}
+        for passage in passages:
             if (text := passage.text) not in self.judged:
-                self.judged[text] = known[text] if text in known else find(self.editor.smith.resources, text, options)
+                self.judged[text] = known[text] if text in known else find(resources, text, self.options)
             for idiom, finding in pipeline.reported(self.document, passage, self.judged[text], self._scope):
-                yield Spot(finding, passage, idiom.start, idiom.end)
+                yield Spot(finding, sides(text, idiom.start, idiom.end), passage, idiom.start, idiom.end)
+
+    @cached_property
+    def spots_by_start(self) -> dict[int, Spot]:
+        """By their findings' offsets in the source."""
+        return {spot.finding.idiom.start: spot for spot in self.spots()}
 
     def near_misses(self) -> Iterator[tuple[str, str, int, int]]:
         """After `spots`, the matches that were judged to be no findings: each headword, passage's text, and span."""

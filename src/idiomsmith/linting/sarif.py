@@ -10,8 +10,8 @@ from typing import Any
 from urllib.parse import quote
 
 from idiomsmith.formats.document import Document
-from idiomsmith.linting.baseline import use_of
-from idiomsmith.linting.page import Fix, Spot
+from idiomsmith.linting.page import Fix
+from idiomsmith.linting.remark import Remark
 
 SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 Json = dict[str, Any]
@@ -26,19 +26,19 @@ class Log:
         self._failures: list[Json] = []
         self._seen: Counter[tuple[Path, str]] = Counter()
 
-    def add(self, path: Path, document: Document, spot: Spot, fixes: Sequence[Fix]) -> None:
+    def add(self, path: Path, document: Document, remark: Remark, fixes: Sequence[Fix]) -> None:
         """A finding. Each of its fixes is one way to mend it."""
-        idiom, artifact = spot.finding.idiom, _artifact(path)
+        idiom, artifact = remark.finding.idiom, _artifact(path)
         rule = re.sub(r"[\s/]+", "-", idiom.idiom) if idiom.idiom else "possibly-figurative"
         title = f"Idiom: {idiom.idiom}" if idiom.idiom else "Possibly figurative words"
         self._rules.setdefault(rule, {"id": rule, "shortDescription": _message(title)})
-        identity = ":".join(use_of(spot))
+        identity = ":".join(remark.use)
         self._seen[path, identity] += 1
         region = _region(document, idiom.start, idiom.end) | {"snippet": {"text": idiom.text}}
         result = {
             "ruleId": rule,
             "level": "warning",
-            "message": _message(spot.message),
+            "message": _message(remark.message),
             "locations": [{"physicalLocation": {"artifactLocation": artifact, "region": region}}],
             "partialFingerprints": {"idiomInContext/v1": f"{identity}:{self._seen[path, identity]}"},
         }

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 from idiomsmith.errors import IdiomsmithError, InputError, ModelError
 from idiomsmith.models import cache, calibration
 from idiomsmith.models.calibration import Weights
-from idiomsmith.models.manifest import SHIPPED, Part, read_manifest
+from idiomsmith.models.manifest import PART_NAMES, SHIPPED, Part, read_manifest
 from idiomsmith.models.protocols import Detector, Generator, Networks, Retriever, Tagger, Verifier
 
 _ON_THE_ENGINE = {  # by part and input format
@@ -69,6 +70,18 @@ class Bundle:
             return self._networks.detector is None
         first = next((it for it in self.parts if "find" in it.verbs or "explain" in it.verbs), None)
         return first is not None and first.name == "retriever"
+
+    @property
+    def identity(self) -> str | None:
+        """A text that differs whenever the answers may. None if a network is a caller's own object."""
+        if any(getattr(self._networks, name) for name in PART_NAMES):
+            return None
+        return repr([self.device, self._weights, [replace(part, folder=Path()) for part in self.parts]])
+
+    def is_prepared(self, verbs: Iterable[str]) -> bool:
+        """Whether the first part that serves each of the verbs needs neither a download nor a conversion."""
+        firsts = (next((part for part in self.parts if verb in part.verbs), None) for verb in verbs)
+        return all(getattr(self._networks, it.name) or cache.is_converted(it, self.device) for it in firsts if it)
 
     def weights(self, verb: str) -> Weights:
         """Those of the first folder that serves the verb. Values fitted to one network never apply to another."""

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from idiomsmith.errors import ModelError
-from idiomsmith.files import cache_folder, sha256, staged
+from idiomsmith.files import cache_folder, findings_folder, sha256, staged
 from idiomsmith.models.hub import backbone_folder, is_fetched
 from idiomsmith.models.manifest import PART_NAMES, Part
 
@@ -31,9 +31,14 @@ def _converted_folder(part: Part, device: str) -> Path:
     return cache_folder() / f"{part.name}-{hashlib.sha256(identity.encode()).hexdigest()[:16]}"
 
 
+def is_converted(part: Part, device: str) -> bool:
+    """Whether `prepare` has nothing to do."""
+    return _converted_folder(part, device).is_dir()
+
+
 def announce(parts: Iterable[Part], device: str = "cpu") -> None:
     """State the size of what preparing these parts will download."""
-    hubs = {part.hub for part in parts if part.hub and not _converted_folder(part, device).is_dir()}
+    hubs = {part.hub for part in parts if part.hub and not is_converted(part, device)}
     if missing := sorted((hub for hub in hubs if not is_fetched(hub)), key=lambda hub: hub.size):
         names = " and ".join(hub.repository for hub in missing)
         logger.info(
@@ -111,10 +116,10 @@ def verify(part: Part, device: str = "cpu") -> Path | None:
 
 
 def clear() -> int:
-    """Delete the converted models and compiled lexicons, and nothing else there. Returns the bytes freed."""
+    """Delete the converted models, compiled lexicons and findings, and nothing else there. Returns the bytes freed."""
     freed = 0
     for path in cache_folder().glob("*"):
-        if path.is_dir() and _OURS.fullmatch(path.name):
+        if path.is_dir() and (_OURS.fullmatch(path.name) or path == findings_folder()):
             freed += sum(file.stat().st_size for file in path.rglob("*") if file.is_file())
             shutil.rmtree(path)
         elif _COMPILED_LEXICON.fullmatch(path.name):
