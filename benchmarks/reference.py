@@ -30,15 +30,20 @@ class TorchTree:
         return output.logits[last].log_softmax(1).numpy()
 
 
+class TorchSession:
+    def __init__(self, model):
+        self.model = model
+
+    def states(self, asked):
+        return [self.model(torch.tensor([ids])).last_hidden_state[0, list(places)].numpy() for ids, places in asked]
+
+
 class TorchEncoder:
     store = None  # so that the vectors of senses are PyTorch's too
 
     def __init__(self, part):
         super().__init__(converted.prepare(part))
-        self.model = objective_of(part).backbone
-
-    def _states(self, ids):
-        return self.model(torch.tensor([ids])).last_hidden_state[0].numpy()
+        self._session = TorchSession(objective_of(part).backbone)
 
 
 class TorchDetector(TorchEncoder, OnnxDetector):

@@ -43,10 +43,13 @@ def findings(cache_folder, monkeypatch):
 @pytest.fixture
 def judged(monkeypatch):
     """The passages that were judged."""
-    texts, find = [], page.find
-    monkeypatch.setattr(
-        page, "find", lambda resources, text, options: texts.append(text) or find(resources, text, options)
-    )
+    texts, find_each = [], page.find_each
+
+    def noted(resources, new, options):
+        texts.extend(new)
+        return find_each(resources, new, options)
+
+    monkeypatch.setattr(page, "find_each", noted)
     return texts
 
 
@@ -146,13 +149,13 @@ def test_a_folder_that_cannot_be_written_is_done_without(check, findings):
 
 
 def test_a_page_that_was_interrupted_is_not_kept(check, findings, save, monkeypatch):
-    def find(resources, text, options):
-        if text == ROOF:
+    def find_each(resources, texts, options):
+        if ROOF in texts:
             raise KeyboardInterrupt
-        return []
+        return [[] for _ in texts]
 
-    save("a.md", "A zebra.\n\n" * 1000 + ROOF)
-    monkeypatch.setattr(page, "find", find)
+    save("a.md", "A zebra.\n\n" * 2000 + ROOF)
+    monkeypatch.setattr(page, "find_each", find_each)
     assert check().status == 130
     assert not findings.exists()
 

@@ -8,9 +8,9 @@ import torch
 from idiomsmith.lab.corpora.edits import Graded
 from idiomsmith.lab.objectives.detector import Record
 from idiomsmith.lab.training import run
-from idiomsmith.models import cache, prompts
+from idiomsmith.models import batching, cache, prompts
 from idiomsmith.models.manifest import read_manifest
-from idiomsmith.models.onnx.encoders import OnnxDetector, OnnxSenseDetector, OnnxTagger, OnnxVerifier
+from idiomsmith.models.onnx.encoders import OnnxDetector, OnnxRetriever, OnnxSenseDetector, OnnxTagger, OnnxVerifier
 from idiomsmith.models.onnx.generator import OnnxGenerator
 from idiomsmith.models.onnx.graph import quantise
 from idiomsmith.models.readings import About
@@ -84,6 +84,19 @@ def test_a_sense_detector_gives_the_chances_that_training_saw(backbones, data, t
     loss = np.logaddexp(0, -judgement.log_odds) + np.logaddexp.reduce(judgement.senses) - judgement.senses[1]
     with torch.no_grad():
         assert loss == pytest.approx(float(model([model.encode(Record(CONTEXT, about, True, 1))])), abs=0.1)
+
+
+@pytest.mark.parametrize("device", ["cpu", "cuda"], ids=["int8", "the graph for a gpu"])
+def test_an_encoder_answers_the_same_alone_and_in_a_batch(tiny_models, device):
+    detector, retriever = (
+        kind(cache.prepare(read_manifest(tiny_models[name])[0], device))
+        for name, kind in (("detector", OnnxSenseDetector), ("retriever", OnnxRetriever))
+    )
+    contexts = [Context(CONTEXT.left[at:], phrase, CONTEXT.right) for at in (0, 30) for phrase in PHRASES]
+    asked = [(it, About(it.phrase, tuple(PHRASES[: at % 4]))) for at, it in enumerate(contexts)]
+    assert batching.judgements(detector, asked) == [detector.judge(*it) for it in asked]
+    alone = [*map(retriever.phrase_vector, contexts), *map(retriever.text_vector, PHRASES)]
+    assert np.array_equal(batching.vectors(retriever, [*contexts, *PHRASES]), alone)
 
 
 def test_a_tagger_on_roberta_learns_where_the_idiom_is(backbones, data, tmp_path, monkeypatch):

@@ -1,6 +1,6 @@
 """A document that is read once, and then asked for its findings, their rewrites, and the result of choosing some."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
@@ -14,7 +14,7 @@ from idiomsmith.linting.remark import Remark, sides
 from idiomsmith.models.bundle import Bundle
 from idiomsmith.results import Edit, Occurrence, Rewrite
 from idiomsmith.text.edits import rewrite
-from idiomsmith.verbs.find import find, may_be_within
+from idiomsmith.verbs.find import find_each, may_be_within
 from idiomsmith.verbs.options import FindOptions, SimplifyOptions
 from idiomsmith.verbs.resources import Resources
 from idiomsmith.verbs.simplify import simplify
@@ -51,16 +51,17 @@ class Page:
 
     def spots(self, judged: Mapping[str, list[Occurrence]] | None = None) -> Iterator[Spot]:
         """The findings, lazily and in order. `judged`, from an earlier version of the page, spares its passages."""
-        return self.spots_in(self.document.passages(), judged)
+        for passage in self.document.passages():
+            if judged and passage.text in judged:
+                self.judged[passage.text] = judged[passage.text]
+            yield from self.spots_in([passage])
 
-    def spots_in(
-        self, passages: Iterable[Passage], judged: Mapping[str, list[Occurrence]] | None = None
-    ) -> Iterator[Spot]:
-        """As `spots`, for some of the passages. Threads can each take their own."""
-        resources, known = self.editor.smith.resources, judged or {}
+    def spots_in(self, passages: Sequence[Passage]) -> Iterator[Spot]:
+        """The findings of some of the passages, which are judged together. Threads can each take their own."""
+        new = list(dict.fromkeys(it.text for it in passages if it.text not in self.judged))
+        self.judged.update(zip(new, find_each(self.editor.smith.resources, new, self.options), strict=True))
         for passage in passages:
-            if (text := passage.text) not in self.judged:
-                self.judged[text] = known[text] if text in known else find(resources, text, self.options)
+            text = passage.text
             for idiom, finding in pipeline.reported(self.document, passage, self.judged[text], self._scope):
                 yield Spot(finding, sides(text, idiom.start, idiom.end), passage, idiom.start, idiom.end)
 

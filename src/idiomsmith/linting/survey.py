@@ -13,7 +13,7 @@ from idiomsmith.linting.cache import FindingsCache
 from idiomsmith.linting.page import Page
 from idiomsmith.linting.remark import Remark
 
-_SHARE = 3000  # characters of prose: enough to outweigh handing them over, and few enough that Ctrl-C waits little
+_SHARE = 8000  # characters of prose: enough to fill a batch, and few enough that Ctrl-C waits little
 
 
 @dataclass(frozen=True)

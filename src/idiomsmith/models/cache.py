@@ -19,14 +19,15 @@ if TYPE_CHECKING:
     from filelock import FileLock
 
 logger = logging.getLogger("idiomsmith")
-_ENGINE_VERSION = 3  # raise it when the graphs change
+_GENERATOR_VERSION, _ENCODER_VERSION = 3, 4  # raise one when its graphs change
 _DIGESTS = "sha256.json"
 _OURS = re.compile(rf"\.?({'|'.join(PART_NAMES)})-[0-9a-f]{{16}}(\..*)?")
 _COMPILED_LEXICON = re.compile(r"lexicon-[0-9a-f]{16}\.(json|lines)")
 
 
 def _converted_folder(part: Part, device: str) -> Path:
-    facts = [_ENGINE_VERSION, part.files, part.lora_scale, part.hub and part.hub.revision]
+    version = _GENERATOR_VERSION if part.name == "generator" else _ENCODER_VERSION
+    facts = [version, part.files, part.lora_scale, part.hub and part.hub.revision]
     identity = json.dumps(facts if device == "cpu" else [*facts, device], sort_keys=True)
     return cache_folder() / f"{part.name}-{hashlib.sha256(identity.encode()).hexdigest()[:16]}"
 

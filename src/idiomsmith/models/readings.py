@@ -7,6 +7,7 @@ import base64
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -113,6 +114,7 @@ class ReadingCodec:
 
     def __init__(self, tokenizer: Tokenizer) -> None:
         self._tokenizer = tokenizer
+        self._definition = lru_cache(maxsize=4096)(self._definition_ids)
         self._first, self._last, self._open, self._close = (
             token_id(tokenizer, token) for token in ("[CLS]", "[SEP]", "[", "]")
         )
@@ -129,8 +131,7 @@ class ReadingCodec:
         reading = self.marked(context, f"{_capitals(context)} {about.opening}")
         ids, ranges = reading.ids[:-1], []
         for definition in about.definitions:
-            words = self._ids(tidy(" ".join(definition.split()[:_DEFINITION_WORDS]))) or [self._last]
-            words = words[: max(1, _SENSE_TOKENS // len(about.definitions) - 1)]
+            words = self._definition(definition)[: max(1, _SENSE_TOKENS // len(about.definitions) - 1)]
             ranges.append((len(ids), len(ids) + len(words)))
             ids += [*words, self._last]
         return Reading(ids if ranges else reading.ids, reading.start, reading.stop), ranges
@@ -155,6 +156,9 @@ class ReadingCodec:
             ranges.append((len(ids), len(ids) + len(pieces)))
             ids += pieces
         return [*ids, self._last], ranges
+
+    def _definition_ids(self, definition: str) -> list[int]:
+        return self._ids(tidy(" ".join(definition.split()[:_DEFINITION_WORDS]))) or [self._last]
 
     def _ids(self, text: str) -> list[int]:
         return self._tokenizer.encode(text, add_special_tokens=False).ids

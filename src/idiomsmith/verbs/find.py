@@ -1,8 +1,9 @@
 """`find`: the idioms in a text, whether each is meant figuratively, and in which sense."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain, islice
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from idiomsmith.lexicon import standing
 from idiomsmith.lexicon.entries import Entry, Sense, twins
 from idiomsmith.lexicon.matcher import Match
 from idiomsmith.lexicon.substitution import substitution
+from idiomsmith.models import batching
 from idiomsmith.models.calibration import Features
 from idiomsmith.models.readings import About, Judgement
 from idiomsmith.results import Occurrence
@@ -25,7 +27,10 @@ from idiomsmith.verbs.resources import Resources
 
 SENSE = "sense"  # the scorer that chooses a sense: `find`'s hears the detector too, and `explain`'s the retriever alone
 _REACH = 200  # characters, which hold all the words that the networks read
+_AT_ONCE = 64  # matches, which bounds the memory that a long passage takes
 _UNTELLING = grammar.FUNCTION_WORDS | grammar.ADVERBS
+
+_Place = tuple[str, Match, Context]  # a passage, a match in it, and the words around that for the networks to read
 
 
 @dataclass(frozen=True)
@@ -79,9 +84,24 @@ class _Detection:
 
 def find(resources: Resources, text: str, options: FindOptions) -> list[Occurrence]:
     """The idioms of one passage, in order."""
+    return find_each(resources, [text], options)[0]
+
+
+def find_each(resources: Resources, texts: Sequence[str], options: FindOptions) -> list[list[Occurrence]]:
+    """What `find` gives for each passage. The detector reads their matches together, which is quicker."""
+    places = []
+    for text in texts:
+        matches = resources.lexicon.matcher.find(text)
+        places.append([_place(text, it, matches) for it in matches if may_be_within(options.level, it)])
+    detections = _detect(resources, list(chain(*places)))
+    return [
+        _idioms(resources, text, list(islice(detections, len(own))), options)
+        for text, own in zip(texts, places, strict=True)
+    ]
+
+
+def _idioms(resources: Resources, text: str, detections: list[_Detection], options: FindOptions) -> list[Occurrence]:
     threshold = least_score(options.min_score, resources.models.weights("find"))
-    matches = resources.lexicon.matcher.find(text)
-    detections = [_detect(resources, text, it, matches) for it in matches if may_be_within(options.level, it)]
     uses = [_use(resources, it) for it in detections if it.figurative >= threshold or options.all or options.discover]
     wanted = [use for use in uses if use.is_within(options.level) and (use.is_figurative(threshold) or options.all)]
     idioms = [use.occurrence(text, threshold) for use in wanted]
@@ -102,14 +122,24 @@ def judge(resources: Resources, text: str, match: Match, matches: Sequence[Match
         origin = max(0, match.start - _REACH)
         near = resources.lexicon.matcher.find(text[origin : match.end + _REACH])
         matches = [replace(it, start=origin + it.start, end=origin + it.end) for it in near]
-    return _use(resources, _detect(resources, text, match, matches))
+    return _use(resources, next(_detect(resources, [_place(text, match, matches)])))
 
 
-def _detect(resources: Resources, text: str, match: Match, matches: Sequence[Match]) -> _Detection:
-    entry, context = match.entry, _own_context(text, match, matches)
-    judgement = resources.models.detector().judge(
-        context, About(entry.headword, entry.definitions, bool(entry.literal))
-    )
+def _detect(resources: Resources, places: Sequence[_Place]) -> Iterator[_Detection]:
+    for at in range(0, len(places), _AT_ONCE):
+        own = places[at : at + _AT_ONCE]
+        asked = [(context, _about(match.entry)) for _, match, context in own]
+        for place, judgement in zip(own, batching.judgements(resources.models.detector(), asked), strict=True):
+            yield _detection(resources, place, judgement)
+
+
+def _about(entry: Entry) -> About:
+    return About(entry.headword, entry.definitions, bool(entry.literal))
+
+
+def _detection(resources: Resources, place: _Place, judgement: Judgement) -> _Detection:
+    text, match, context = place
+    entry = match.entry
     features = {
         "bias": 1.0,
         "detector": judgement.log_odds,
@@ -133,8 +163,8 @@ def _use(resources: Resources, detection: _Detection) -> Use:
     return Use(detection.match, min(max(0.0, no_term), detection.figurative), senses, detection.features, rivals)
 
 
-def _own_context(text: str, match: Match, matches: Sequence[Match]) -> Context:
-    """The words around a match, without those of other idioms, whose beans and towels would look like a real scene.
+def _place(text: str, match: Match, matches: Sequence[Match]) -> _Place:
+    """The context lacks the words of other idioms, whose beans and towels would look like a real scene.
 
     It stops at another use of the same idiom, since the words beyond that tell about the other.
     """
@@ -147,7 +177,7 @@ def _own_context(text: str, match: Match, matches: Sequence[Match]) -> Context:
         left = _without(other, left, origin)
     for other in reversed(_between(matches, match.end, match.end + len(right))):
         right = right[: other.start - match.end] if other.entry is match.entry else _without(other, right, match.end)
-    return Context(left, context.phrase, right)
+    return text, match, Context(left, context.phrase, right)
 
 
 def _between(matches: Sequence[Match], start: int, end: int) -> Sequence[Match]:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from idiomsmith.lexicon.entries import Entry, twins
+from idiomsmith.models import batching
 from idiomsmith.models.protocols import Retriever
 from idiomsmith.shelf import Shelf
 from idiomsmith.verbs.resources import Resources, describe
@@ -28,10 +29,11 @@ def _kept(retriever: Retriever, entry: Entry) -> np.ndarray:
 def _read(retriever: Retriever, entry: Entry) -> np.ndarray:
     pairs = []
     for sense in entry.senses:
-        described = retriever.text_vector(describe(entry, sense))
         used = None if entry.own else retriever.prototypes.vector("figurative", sense.ids)
+        examples = [twins(it)[0] for it in sense.examples] if used is None else []
+        described, *uses = batching.vectors(retriever, [describe(entry, sense), *examples])
         if used is None:
-            used = np.mean([retriever.phrase_vector(twins(it)[0]) for it in sense.examples] or [described], axis=0)
+            used = np.mean(uses or [described], axis=0)
             used /= np.linalg.norm(used)
         pairs.append([described, used])
     return np.array(pairs)

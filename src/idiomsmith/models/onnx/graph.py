@@ -1,11 +1,11 @@
-"""The pieces of a Transformer as ONNX nodes. A graph handles one sequence: activations are [tokens, width]."""
+"""The pieces of a Transformer as ONNX nodes. Activations are [tokens, width], and are never padded."""
 
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import onnx
-from onnx import helper, numpy_helper
+from onnx import compose, helper, numpy_helper
 
 from idiomsmith.models.onnx.weights import Weights
 
@@ -105,6 +105,15 @@ class Graph:
         scores = self.op("FusedMatMul", self.split_heads(query), keys, transB=1, alpha=scale, domain="com.microsoft")
         mixed = self.op("MatMul", self.op("Softmax", self.op("Add", scores, bias) if bias else scores), values)
         return self.op("Reshape", self.op("Transpose", mixed, perm=[1, 0, 2]), [0, -1])
+
+    def attend_within(self, lengths: str, query: str, keys: str, values: str, scale: float) -> str:
+        """Sequences of those lengths lie end to end, and each attends to itself as if it were alone."""
+        body = Graph(self.weights, self.heads)
+        q, k, v = (body.input(name, FLOAT, 2) for name in "qkv")
+        body.output("mixed", body.attend(q, body.split_heads(k), body.split_heads(v), scale), 2)
+        apart = [self.op("SplitToSequence", it, lengths) for it in (query, keys, values)]
+        mixed = self.op("SequenceMap", *apart, body=compose.add_prefix_graph(body._graph, f"{query}."))
+        return self.op("ConcatFromSequence", mixed, axis=0)
 
     def remember(self, name: str, x: str) -> str:
         """Keys or values of the new tokens, appended to those of the earlier ones."""

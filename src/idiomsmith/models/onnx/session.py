@@ -2,7 +2,8 @@
 
 import os
 import threading
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,7 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # read at import; without i
 import onnxruntime
 
 _CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
+_BATCH = 8  # sequences; more gain nothing
 _GPU_REMEDY = "replace the package onnxruntime with onnxruntime-gpu[cuda,cudnn], or use --device cpu"
 
 
@@ -65,3 +67,20 @@ class Session:
 
     def encode(self, ids: list[int]) -> dict[str, np.ndarray]:
         return self.run({"ids": np.array(ids, np.int64), "positions": np.arange(len(ids), dtype=np.int64)})
+
+    def states(self, asked: Sequence[tuple[list[int], Sequence[int]]]) -> list[np.ndarray]:
+        """For each sequence of ids, an encoder's last states at some places. None depends on the others."""
+        size = _BATCH if "lengths" in self._inputs else 1
+        return [states for at in range(0, len(asked), size) for states in self._batch(asked[at : at + size])]
+
+    def _batch(self, asked: Sequence[tuple[list[int], Sequence[int]]]) -> list[np.ndarray]:
+        values: dict[str, list[int]] = {"ids": [], "positions": [], "lengths": [], "wanted": []}
+        ends = []
+        for ids, places in asked:
+            values["wanted"] += [len(values["ids"]) + place for place in places]
+            values["ids"] += ids
+            values["positions"] += range(len(ids))
+            values["lengths"].append(len(ids))
+            ends.append(len(values["wanted"]))
+        states = self.run({name: np.array(it, np.int64) for name, it in values.items()})["states"]
+        return [states[start:end] for start, end in pairwise([0, *ends])]
