@@ -112,6 +112,7 @@ def test_a_bad_recipe_gets_one_line(cli, backbones, data, tmp_path, extra, cause
 def test_the_committed_recipes_are_valid():
     recipes = [read_recipe(path) for path in (Path(__file__).parents[2] / "recipes").rglob("*.toml")]
     assert {recipe.part for recipe in recipes} == {
+        "acceptability",
         "generator",
         "detector",
         "retriever",

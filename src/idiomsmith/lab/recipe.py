@@ -47,6 +47,12 @@ class Training(Section):
     patience: int | None = Field(default=None, gt=0)  # epochs without a lower dev loss, after which training stops
     group_by_length: bool = True  # under the random schedule
     cuda_graphs: bool = True
+    scoring_batch_size: int | None = Field(default=None, gt=0)
+
+    @property
+    def scored_at_once(self) -> int:
+        """The size of a batch that needs no gradient."""
+        return self.scoring_batch_size or self.batch_size
 
 
 class Method(Section):
@@ -77,7 +83,7 @@ class Decoding(Section):
 
 class Recipe(Section):
     format: Literal[1] = 1
-    part: Literal["generator", "detector", "retriever", "tagger", "verifier", "sentence"] = "generator"
+    part: Literal["generator", "detector", "retriever", "tagger", "verifier", "sentence", "acceptability"] = "generator"
     backbone: str
     revision: str = "main"
     start_from: Path | None = None

@@ -1,6 +1,7 @@
 import errno
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -12,7 +13,7 @@ from idiomsmith.lab.experiments.curriculum.forgetting import Forgetting
 from idiomsmith.lab.objectives.sentence import Sentence
 from idiomsmith.lab.recipe import Method
 from idiomsmith.lab.training import checkpoint, loop
-from idiomsmith.lab.training.difficulty import Combined, Recovery
+from idiomsmith.lab.training.difficulty import Combined, PhrasePerplexity, Recovery
 from idiomsmith.lab.training.fit import fit
 from idiomsmith.lab.training.learner import Learner
 
@@ -175,3 +176,32 @@ def test_the_docs_own_method_runs(fresh, tmp_path, monkeypatch):
 def test_a_method_that_cannot_work_is_refused(fresh, tmp_path, method, cause):
     with pytest.raises(TrainingError, match=cause):
         run(fresh(), tmp_path, method)
+
+
+@pytest.mark.parametrize("family", ["t5", "bart"])
+def test_phrase_perplexity_is_that_of_the_phrases_own_tokens(fresh, family):
+    learner = fresh(family)
+    first, last = learner.examples[0], learner.examples[-1]
+    learner, expected = replace(learner, examples=[first, last, replace(last, phrase=(0, 2))]), []
+    for example in learner.examples:
+        labels = [token if at in range(*example.phrase) else -100 for at, token in enumerate(example.target)]
+        inputs = (example.source, [learner.objective.start, *example.target[:-1]], labels)
+        tensors = zip(("input_ids", "decoder_input_ids", "labels"), inputs, strict=True)
+        expected.append(
+            learner.objective.backbone(**{key: torch.tensor([it]) for key, it in tensors}).loss.exp().item()
+        )
+    assert PhrasePerplexity(Method()).score(learner, range(3)) == pytest.approx(expected, rel=1e-3)
+
+
+@pytest.mark.parametrize(("settings", "sizes"), [({}, [4] * 4), ({"scoring_batch_size": 9}, [9, 7])])
+def test_scoring_keeps_to_its_batch_size(fresh, settings, sizes):
+    seen = []
+    fresh(**settings).each(lambda batch: seen.append(len(batch)) or torch.zeros(len(batch)), range(16))
+    assert seen == sizes
+
+
+def test_auto_resumes_a_checkpoint_of_either_precision(fresh, tmp_path):
+    run(fresh(), tmp_path)
+    assert run(fresh(precision="auto", scoring_batch_size=8), tmp_path).steps == 4
+    with pytest.raises(TrainingError, match="another recipe"):
+        run(fresh(precision="bf16"), tmp_path)

@@ -6,6 +6,7 @@ import os
 import socket
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import tiny
@@ -95,10 +96,30 @@ def test_a_sentence_recipe_gives_a_model_and_outputs_that_evaluate_reads(cli, to
     scored = json.loads(cli("evaluate", *files, "--detokenise", "--json", "--metrics", "bleu,rougeL").out)
     stored = json.loads((tmp_path / "scores.json").read_text())["metrics"]
     assert all(stored[name] == pytest.approx(it["score"], abs=1e-3) for name, it in scored.items())
+    assert json.loads((tmp_path / "scores.json").read_text())["first_epoch"].keys() == stored.keys()
+    assert (tmp_path / "outputs/epoch-1.txt").exists()
     exported = Sentence(tmp_path / "model", 0.0)
     dev = rewrites.rewrites(own.pairs(tmp_path / "pairs.jsonl", "dev", "fill", {}), "fill")
     (logged,) = json.loads((tmp_path / "run.json").read_text())["log"][-1]["dev_loss"].values()
     assert exported([exported.encode(record) for record in dev]).item() == pytest.approx(logged, rel=1e-4)
+
+
+def test_the_plain_task_trains_on_pairs_as_they_were_written(cli, toys, tmp_path):
+    rows = [
+        {"q": "Is “this” [[it]]?", "a": "No " * 300, "split": "train"},
+        {"q": "“Why”?", "a": "So.", "split": "test"},
+    ]
+    source = (
+        f"corpus = '{table(tmp_path / 'a.jsonl', rows)}', task = 'plain', columns = {{ source = 'q', target = 'a' }}"
+    )
+    (tmp_path / "r.toml").write_text(f"part = 'sentence'\nbackbone = '{toys['t5']}'\ndata = [{{ {source} }}]")
+    assert "1 of 1 training pairs are cut at 256 tokens" in cli("train", tmp_path / "r.toml", "--out", tmp_path).err
+    assert (tmp_path / "outputs/source.txt").read_text("utf-8") == "“Why”?\n"
+
+
+def test_no_recipe_asks_for_bf16_where_the_hardware_may_lack_it():
+    paths = list((Path(__file__).parents[3] / "recipes").rglob("*.toml"))
+    assert {read_recipe(path).training.precision for path in paths} - {"fp32"} == {"auto"}
 
 
 def test_two_processes_take_the_re_gem_steps_of_one(toys, tmp_path):

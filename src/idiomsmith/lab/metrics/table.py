@@ -34,6 +34,7 @@ MODEL_METRICS = {
     "gruen": "gruen.Gruen",
 }
 METRICS = STRING_METRICS | MODEL_METRICS
+_NEED_FILES = ("meteor", *MODEL_METRICS)
 GROUPS = {"default": STRING_METRICS, "all": METRICS}
 
 
@@ -56,14 +57,30 @@ def load_metrics(names: Sequence[str], settings: MetricSettings) -> dict[str, Me
     """An absent model or WordNet is an error for a metric that was named, and a warning for one of a group."""
     metrics = {}
     for name, named in choose(names).items():
-        module, kind = METRICS[name].split(".")
         try:
-            metrics[name] = getattr(import_module(f"{__package__}.{module}"), kind)(settings)
+            metrics[name] = _kind(name)(settings)
         except UnavailableError as error:
             if named:
                 raise UnavailableError(f"cannot compute {name}: {error}") from error
             logger.warning("%s is left out: %s", name, error)
     return metrics
+
+
+def load_for_totals(names: Sequence[str], settings: MetricSettings) -> dict[str, Metric]:
+    """Metrics that can only aggregate stored statistics, and so need no model and no WordNet."""
+    metrics = {}
+    for name in names:
+        if name in _NEED_FILES:
+            metrics[name] = object.__new__(_kind(name))
+            Metric.__init__(metrics[name], settings)
+        else:
+            metrics[name] = _kind(name)(settings)
+    return metrics
+
+
+def _kind(name: str) -> type[Metric]:
+    module, kind = METRICS[name].split(".")
+    return getattr(import_module(f"{__package__}.{module}"), kind)
 
 
 def _loose(name: str) -> str:

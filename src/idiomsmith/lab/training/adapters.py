@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import Any
 
 import torch
 from peft import LoraConfig, inject_adapter_in_model
@@ -34,6 +35,17 @@ def add_lora(objective: Objective, lora: Lora, bf16: bool) -> None:
             module.lora_A.float()
             module.lora_B.float()
             module.cast_input_dtype_enabled = False  # autocast sees to it
+
+
+def merge_lora(objective: Objective) -> Any:
+    """Fold any adapters into the backbone, which is then a plain Transformers model in fp32."""
+    model = objective.backbone.float()
+    for name, layer in list(model.named_modules()):
+        if isinstance(layer, LoraLayer):
+            layer.merge()
+            model.set_submodule(name, layer.get_base_layer())
+    model._hf_peft_config_loaded = False
+    return model
 
 
 def adapter_weights(objective: Objective) -> dict[str, torch.Tensor]:

@@ -1,5 +1,6 @@
 """Checkpoints: everything that a run needs to go on exactly where it stopped."""
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -12,6 +13,7 @@ from torch import nn
 
 from idiomsmith.errors import TrainingError
 from idiomsmith.files import staged
+from idiomsmith.lab.training.folder import agrees
 
 FORMAT = 2
 CHECKPOINT, WEIGHTS = "checkpoint.pt", "weights.pt"
@@ -66,12 +68,27 @@ def restore(path: Path, identity: str, model: nn.Module, optimizer: torch.optim.
     if not path.exists():
         return Position(), {}
     with _reading(path) as state:
-        if state["identity"] != identity:
+        if not agrees(json.loads(state["identity"]), json.loads(identity)):
             raise TrainingError(f"{path} was made with another recipe or other data; choose a new --out folder")
         model.load_state_dict(state["weights"], strict=False)
         optimizer.load_state_dict(state["optimizer"])
         position = Position(**state["position"])
         return _from_format_1(position) if state["format"] == 1 else position, state.get("best", {})
+
+
+def save_position(path: Path, identity: str, position: Position) -> None:
+    """For a trainer that stores the weights and the optimiser itself."""
+    _write(path, {"identity": identity, "position": vars(position)})
+
+
+def restore_position(path: Path, identity: str) -> Position:
+    """What `save_position` wrote."""
+    if not path.exists():
+        raise TrainingError(f"{path.parent} has no {path.name}; resume from a checkpoint that this trainer wrote")
+    with _reading(path) as state:
+        if state["identity"] != identity:
+            raise TrainingError(f"{path} was made with another method, batch size, seed or data; train without it")
+        return Position(**state["position"])
 
 
 def keep_weights_only(run: Path) -> None:

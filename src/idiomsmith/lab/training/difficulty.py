@@ -4,12 +4,15 @@ import math
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import torch
 from torch import Tensor
 
 from idiomsmith.errors import TrainingError
+from idiomsmith.lab.objectives.base import Objective
 from idiomsmith.lab.recipe import Method
 from idiomsmith.lab.training.learner import Learner
 from idiomsmith.lab.training.recovery import vanilla_bleu
@@ -56,6 +59,15 @@ class Distance(Combined):
         return distance
 
 
+class PhrasePerplexity(Perplexity):
+    """Of the phrase's own tokens. Most of a whole sentence is copied, so its perplexity falls as it grows longer."""
+
+    def score(self, learner: Learner, indices: Sequence[int]) -> Sequence[float]:
+        if not hasattr(learner.examples[0], "phrase"):  # a generator's target is the phrase alone
+            return super().score(learner, indices)
+        return learner.each(partial(_phrase_loss, learner.objective), indices)[:, 0].exp().tolist()
+
+
 class Length(Difficulty):
     def score(self, learner: Learner, indices: Sequence[int]) -> Sequence[float]:
         return [len(learner.objective.source(example)[0].split()) for example in learner.pick(indices)]
@@ -85,6 +97,7 @@ class Recovery(Difficulty):
 
 DIFFICULTIES: dict[str, type[Difficulty]] = {
     "perplexity": Perplexity,
+    "phrase-perplexity": PhrasePerplexity,
     "distance": Distance,
     "combined": Combined,
     "combined-rank": CombinedRank,
@@ -102,6 +115,14 @@ def embedding_norms(learner: Learner) -> Tensor:
 def rank_agreement(scores: Tensor, term: Tensor) -> float:
     """Spearman's correlation: how much of the ranking one term accounts for."""
     return float(torch.corrcoef(torch.stack([_ranks(scores), _ranks(term)]))[0, 1]) if len(scores) > 1 else 1.0
+
+
+def _phrase_loss(objective: Objective, batch: Sequence[Any]) -> Tensor:
+    """The mean over the phrase: the loss of the target up to its end, less that up to its start."""
+    through = objective.losses([replace(it, target=it.target[: it.phrase[1] or 1]) for it in batch])
+    before = objective.losses([replace(it, target=it.target[: it.phrase[0] or 1]) for it in batch])
+    start, stop = torch.tensor([it.phrase for it in batch], device=through.device).T
+    return (through - before.where(start > 0, 0)) / (stop - start).clamp(min=1)
 
 
 def _ranks(scores: Tensor) -> Tensor:

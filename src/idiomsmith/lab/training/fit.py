@@ -15,7 +15,7 @@ from idiomsmith.lab.objectives.base import Objective
 from idiomsmith.lab.recipe import Method, Training
 from idiomsmith.lab.training.checkpoint import Position
 from idiomsmith.lab.training.folder import digest, locked, write_json
-from idiomsmith.lab.training.learner import Learner
+from idiomsmith.lab.training.learner import Learner, uses_bf16
 from idiomsmith.lab.training.loop import AfterEpoch, Hooks, OnStep, Probe, Trainer
 from idiomsmith.lab.training.team import Team, join
 
@@ -23,7 +23,7 @@ logger = logging.getLogger("idiomsmith")
 FORMAT = 1
 # These may change when a run is resumed.
 HARMLESS: dict[str, Any] = {
-    "training": {"checkpoint_every", "dev_limit", "cuda_graphs"},
+    "training": {"checkpoint_every", "dev_limit", "cuda_graphs", "scoring_batch_size"},
     "method": {"vanilla"},
     "decoding": True,
 }
@@ -67,7 +67,7 @@ def fit(
         "examples": len(examples),
         "data_sha256": data_hash,
         "versions": {name: version(name) for name in ("idiomsmith", "torch", "transformers", "peft")},
-        "hardware": _hardware(team),
+        "hardware": _hardware(team, training),
     }
     with locked(out) if team.leads else nullcontext():
         learner = Learner(objective.to(team.device), examples, training, team)
@@ -89,6 +89,7 @@ def _history(position: Position) -> dict[str, Any]:
     return {"log": position.log, "best_epoch": position.best_epoch, "losses": [round(it, 5) for it in position.losses]}
 
 
-def _hardware(team: Team) -> dict[str, Any]:
+def _hardware(team: Team, training: Training) -> dict[str, Any]:
     device = torch.cuda.get_device_name(team.device) if team.device.type == "cuda" else "cpu"
-    return {"device": device, "processes": team.size, "threads": torch.get_num_threads()}
+    precision = "bf16" if uses_bf16(training, team.device) else "fp32"
+    return {"device": device, "processes": team.size, "threads": torch.get_num_threads(), "precision": precision}

@@ -13,6 +13,8 @@ from filelock import FileLock, Timeout
 from idiomsmith.errors import TrainingError
 from idiomsmith.files import staged
 
+_ONLY_SPEED = {"checkpoint_every", "cuda_graphs", "scoring_batch_size"}
+
 
 @contextmanager
 def locked(out: Path) -> Iterator[None]:
@@ -33,6 +35,19 @@ def locked(out: Path) -> Iterator[None]:
 
 def digest(examples: Sequence[Any]) -> str:
     return hashlib.sha256(repr(examples).encode()).hexdigest()
+
+
+def agrees(stored: Any, wanted: Any) -> bool:
+    """Whether a run that was started with the `stored` settings may go on with the `wanted` ones. Both are JSON.
+
+    A setting that is absent is one that is unset, and `precision = "auto"` takes a run of any precision.
+    """
+    if isinstance(stored, list) and isinstance(wanted, list):
+        return len(stored) == len(wanted) and all(map(agrees, stored, wanted))
+    if isinstance(stored, dict) and isinstance(wanted, dict):
+        free = _ONLY_SPEED | ({"precision"} if wanted.get("precision") == "auto" else set())
+        return all(agrees(stored.get(key), wanted.get(key)) for key in {*stored, *wanted} - free)
+    return stored == wanted
 
 
 def write_text(path: Path, text: str) -> None:

@@ -89,10 +89,12 @@ class Gradients:
         if graphs and inputs and (replayed := graphs.run(inputs)) is not None:
             buffer.flat.copy_(self._graphed.flat)
             return replayed
+        return buffer.differentiate(self._loss(examples, weights))
+
+    def _loss(self, examples: list[Any], weights: Weights) -> Tensor:
+        objective = self.learner.objective
         with self.learner.autocast():
             if weights is None:
-                loss = objective(examples)
-            else:
-                losses = objective.losses(examples)
-                loss = (losses * losses.new_tensor(weights)).sum() / objective.units(examples)
-        return buffer.differentiate(loss)
+                return objective(examples)
+            losses = objective.losses(examples)
+            return (losses * losses.new_tensor(weights)).sum() / objective.units(examples)

@@ -11,8 +11,6 @@ from idiomsmith.lab.objectives.base import Objective
 from idiomsmith.lab.recipe import Training
 from idiomsmith.lab.training.team import Team
 
-_GPU_READING_BATCH = 128  # without gradients, a batch of training size leaves a GPU waiting for kernel launches
-
 
 def uses_bf16(settings: Training, device: torch.device) -> bool:
     """`auto` asks the hardware, since bf16 is many times slower than fp32 where it has to be emulated."""
@@ -45,8 +43,7 @@ class Learner:
     @torch.no_grad()
     def each(self, ask: Callable[[list[Any]], Tensor], indices: Sequence[int], columns: int = 1) -> Tensor:
         """[examples, columns] of answers, without dropout. Batches are of like length, and shared among processes."""
-        examples, team, size = self.pick(indices), self.team, self.settings.batch_size
-        size = max(size, _GPU_READING_BATCH) if team.device.type == "cuda" else size
+        examples, team, size = self.pick(indices), self.team, self.settings.scored_at_once
         by_length = sorted(range(len(examples)), key=lambda at: len(examples[at]))
         answers = torch.zeros(len(examples), columns, dtype=torch.float64, device=team.device)
         training = self.objective.training
@@ -60,7 +57,7 @@ class Learner:
 
     @torch.no_grad()
     def mean_loss(self, examples: Sequence[Any]) -> float:
-        objective, team, size = self.objective.eval(), self.team, self.settings.batch_size
+        objective, team, size = self.objective.eval(), self.team, self.settings.scored_at_once
         batches = [examples[at : at + size] for at in range(team.rank * size, len(examples), team.size * size)]
         with self.autocast():
             total = sum(float(objective(batch)) * objective.units(batch) for batch in batches)

@@ -2,7 +2,6 @@
 
 import logging
 import math
-import random
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,13 +16,11 @@ from idiomsmith.lab.recipe import Method
 from idiomsmith.lab.training import checkpoint
 from idiomsmith.lab.training.board import Board
 from idiomsmith.lab.training.checkpoint import Position
+from idiomsmith.lab.training.course import Course
 from idiomsmith.lab.training.gradients import Gradients
 from idiomsmith.lab.training.learner import Learner
-from idiomsmith.lab.training.methods import assemble
-from idiomsmith.lab.training.replay import memory_batches
-from idiomsmith.lab.training.schedules import Batches, Moment
+from idiomsmith.lab.training.schedules import Batches
 
-logger = logging.getLogger("idiomsmith")
 OnStep = Callable[[float, float], None]  # (share of the run that is done, the batch's loss)
 AfterEpoch = Callable[[int], None]  # the epoch's number, from 1
 Probe = Callable[[Learner, Position], Mapping[str, Any] | None]  # facts for the log
@@ -38,22 +35,23 @@ class Hooks:
 
 
 class Trainer:
-    """Every random choice is seeded by the run's position, so a resumed run ends as an unbroken one does."""
+    """Takes a course's steps with AdamW, and checkpoints them."""
 
     def __init__(self, learner: Learner, method: Method, out: Path, identity: str, hooks: Hooks) -> None:
-        self.learner, self.settings, self.method, self.hooks = learner, learner.settings, method, hooks
-        self.difficulty, self.schedule, self.replay = assemble(method)
+        self.learner, self.settings, self.hooks = learner, learner.settings, hooks
         self.gradients = Gradients(learner)
         self.optimizer = torch.optim.AdamW(self.gradients.weights, weight_decay=self.settings.weight_decay, fused=True)
         self.path, self.identity, self.board = out / checkpoint.CHECKPOINT, identity, Board(out / "tensorboard")
         self.position, self.best = checkpoint.restore(self.path, identity, learner.objective, self.optimizer)
-        self.gradients.evaluated = self.position.evaluated
+        self.course = Course(self.gradients, method, self.position)
         self.unread: list[tuple[float, Tensor]] = []  # for each step: the share done; its loss and gradient norm
 
     def run(self, dev: Mapping[str, Sequence[Any]]) -> None:
         position, settings = self.position, self.settings
         while position.epoch < settings.epochs and not self._out_of_patience():
-            batches = self._plan_epoch() if position.batches is None else position.batches
+            if (batches := position.batches) is None:
+                batches = self.course.plan_epoch()
+                self._probe()
             self.learner.objective.train()
             while position.step < len(batches):
                 self._step(batches)
@@ -64,38 +62,16 @@ class Trainer:
             self._end_epoch(batches, dev)
         self.learner.objective.load_state_dict(self.best, strict=False)
 
-    def _plan_epoch(self) -> Batches:
-        position, method = self.position, self.method
-        now = self._moment(f"{self.settings.seed}/{position.epoch}")
-        position.batches = batches = self.schedule.plan(now)
-        slots = checkpoint.slots(batches)
-        position.memory = memory_batches(slots, method.segments, method.memory_share, now.rng, self.replay.draws)
-        if not batches:
-            logger.warning("epoch %d is empty, since no difficulty changed", position.epoch + 1)
-        self._probe()
-        return batches
-
     def _step(self, batches: Batches) -> None:
-        settings, position, gradients = self.settings, self.position, self.gradients
-        seed = f"{settings.seed}/{position.epoch}/{position.step}"
-        now = self._moment(f"{seed}/schedule")
-        revised = self.schedule.revise(now)
-        batches[position.step : position.step + len(revised)] = revised
-        batch = batches[position.step]
-        weights = self.schedule.weights(now, batch)
-        torch.manual_seed(random.Random(seed).getrandbits(63) + self.learner.team.rank)
-        if memory := checkpoint.in_slots(batches, position.memory[position.step]):
-            loss, gradient = self.replay.gradient(gradients, batch, weights, memory)
-        else:
-            loss, gradient = gradients.of(batch, weights)
-        norm = gradient.norm()
-        torch.mul(gradient, (settings.clip_norm / norm).clamp(max=1), out=gradients.main.flat)
+        settings, position = self.settings, self.position
         done = (position.epoch + (position.step + 0.5) / len(batches)) / settings.epochs
+        loss, gradient = self.course.step(batches)
+        norm = gradient.norm()
+        torch.mul(gradient, (settings.clip_norm / norm).clamp(max=1), out=self.gradients.main.flat)
         share = 1 if settings.constant_rate else rate(done, settings.warmup, settings.final_rate)
         self.optimizer.param_groups[0]["lr"] = settings.learning_rate * share
         self.optimizer.step()
         self.unread.append((done, torch.stack([loss.float(), norm])))
-        position.step, position.steps = position.step + 1, position.steps + 1
 
     def _read_losses(self, save: bool) -> None:
         """The one place that waits on the device. No checkpoint is written past a step that was not finite."""
@@ -119,14 +95,14 @@ class Trainer:
         losses = {name: learner.mean_loss(examples) for name, examples in dev.items() if examples}
         left_out = len(learner.examples) - len({index for batch in batches for index in batch})
         pool = {"pool": position.state["pool"]} if "pool" in position.state else {}
-        self._record(steps=len(batches), left_out=left_out, evaluated=self.gradients.evaluated, dev_loss=losses, **pool)
+        self.course.record(steps=len(batches), left_out=left_out, evaluated=position.evaluated, dev_loss=losses, **pool)
         if self.settings.patience and (position.best_loss is None or fmean(losses.values()) < position.best_loss):
             position.best_epoch, position.best_loss = position.epoch + 1, fmean(losses.values())
             self.best = checkpoint.copy_weights(learner.objective)
         if self.hooks.after_epoch and learner.team.leads:
             with learner.autocast():
                 self.hooks.after_epoch(position.epoch + 1)
-        position.epoch, position.step, position.batches, position.memory = position.epoch + 1, 0, None, []
+        self.course.next_epoch()
         self._save()
 
     def _out_of_patience(self) -> bool:
@@ -136,27 +112,11 @@ class Trainer:
     def _lag(self) -> int:
         return _GPU_LAG if self.learner.team.device.type == "cuda" else 1
 
-    def _moment(self, seed: str) -> Moment:
-        return Moment(self.learner, self.position, random.Random(seed), self._score)
-
-    def _score(self, indices: Sequence[int]) -> list[float]:
-        scores = [float(score) for score in self.difficulty.score(self.learner, indices)]
-        if len(scores) != len(indices) or any(map(math.isnan, scores)):
-            raise TrainingError(f"{self.method.difficulty} did not give a number for each example; correct it")
-        self._record(scored=len(scores), **self.difficulty.facts)
-        return scores
-
     def _probe(self) -> None:
         if self.hooks.probe and (facts := self.hooks.probe(self.learner, self.position)):
-            self._record(logging.DEBUG, **facts)
-
-    def _record(self, level: int = logging.INFO, **facts: Any) -> None:
-        self.position.log.append({"epoch": self.position.epoch + 1, "at": self.position.steps, **facts})
-        if self.learner.team.leads:
-            logger.log(level, "%s", self.position.log[-1])
+            self.course.record(logging.DEBUG, **facts)
 
     def _save(self) -> None:
-        self.position.evaluated = self.gradients.evaluated
         if self.learner.team.leads:
             checkpoint.save(self.path, self.identity, self.position, self.learner.objective, self.optimizer, self.best)
             self.board.update(self.position)

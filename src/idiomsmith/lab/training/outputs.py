@@ -30,19 +30,43 @@ def save_outputs(
     files |= {f"reference-{number}": lines for number, lines in enumerate(references, 1)}
     for name, lines in files.items():
         write_text(folder / "outputs" / f"{name}.txt", "".join(clean(line) + "\n" for line in lines))
-    for name, lines in ((NOTHING, sources), (f"epoch-{epoch}", outputs)):
-        path = folder / "outputs" / f"{name}.npz"
-        if name != NOTHING or not path.exists():
+    for each, lines in ((None, sources), (epoch, outputs)):
+        if each is not None or not is_scored(folder, each):
             items = make_items(sources, lines, references, detokenise=True)
-            arrays: dict = {key: metric.statistics(items) for key, metric in metrics.items()}
-            with writing(path), staged(path) as draft:
-                np.savez_compressed(draft, **arrays)
+            _save(folder, each, {name: metric.statistics(items) for name, metric in metrics.items()})
     return scores(folder, epoch, metrics)
+
+
+def add_scores(folder: Path, epoch: int, metrics: Mapping[str, Metric]) -> dict[str, float]:
+    """Score saved outputs, and doing nothing, by those of the metrics that they lack. Each is kept as it ends."""
+    for each, name in ((None, "source"), (epoch, f"epoch-{epoch}")):
+        stored = statistics(folder, each)
+        for missing in [key for key in metrics if key not in stored]:
+            references = [read_lines(path) for path in sorted((folder / "outputs").glob("reference-*.txt"))]
+            items = make_items(lines(folder, "source"), lines(folder, name), references, detokenise=True)
+            stored[missing] = metrics[missing].statistics(items)
+            _save(folder, each, stored)
+    return scores(folder, epoch, metrics)
+
+
+def is_scored(folder: Path, epoch: int | None) -> bool:
+    """Whether `statistics` has anything to read."""
+    return _statistics_file(folder, epoch).exists()
+
+
+def has_text(folder: Path) -> bool:
+    """False for an exported run, which has only the statistics."""
+    return (folder / "outputs/source.txt").exists()
+
+
+def line_count(folder: Path) -> int:
+    """How many lines were scored."""
+    return len(next(iter(statistics(folder, None).values())))
 
 
 def statistics(folder: Path, epoch: int | None) -> dict[str, Array]:
     """By metric. With no epoch, those of doing nothing."""
-    with np.load(folder / "outputs" / f"{NOTHING if epoch is None else f'epoch-{epoch}'}.npz") as stored:
+    with np.load(_statistics_file(folder, epoch)) as stored:
         return dict(stored)
 
 
@@ -54,3 +78,12 @@ def scores(folder: Path, epoch: int | None, metrics: Mapping[str, Metric]) -> di
 def lines(folder: Path, name: str) -> list[str]:
     """`name` is `source`, `reference-N` or `epoch-N`."""
     return read_lines(folder / "outputs" / f"{name}.txt")
+
+
+def _statistics_file(folder: Path, epoch: int | None) -> Path:
+    return folder / "outputs" / f"{NOTHING if epoch is None else f'epoch-{epoch}'}.npz"
+
+
+def _save(folder: Path, epoch: int | None, arrays: dict) -> None:
+    with writing(path := _statistics_file(folder, epoch)), staged(path) as draft:
+        np.savez_compressed(draft, **arrays)

@@ -15,7 +15,8 @@ from idiomsmith.lab.names import choose
 from idiomsmith.lab.objectives.base import Objective
 from idiomsmith.lab.objectives.sentence import Sentence
 from idiomsmith.lab.recipe import Recipe, Source
-from idiomsmith.lab.training import sentence_run
+from idiomsmith.lab.training import acceptability, plain, sentence_run
+from idiomsmith.lab.training.acceptability import Acceptability
 from idiomsmith.lab.training.adapters import add_lora, load_adapter
 from idiomsmith.lab.training.backbones import locate, quieten
 from idiomsmith.lab.training.export import export
@@ -34,7 +35,9 @@ OBJECTIVES = {
     "tagger": "idiomsmith.lab.objectives.tagger:Tagger",
     "verifier": "idiomsmith.lab.objectives.verifier:Verifier",
     "sentence": "idiomsmith.lab.objectives.sentence:Sentence",
+    "acceptability": "idiomsmith.lab.training.acceptability:Acceptability",
 }
+_STANDALONE = ("sentence", "acceptability")  # these are tested, and exported as Transformers folders
 SENSE_DETECTOR = "idiomsmith.lab.objectives.detector:SenseDetector"
 
 
@@ -44,7 +47,7 @@ def train(recipe: Recipe, data: Path, out: Path, device: str = "auto", on_step: 
     leads = team.leads
     with locked(out) if leads else nullcontext():
         kind: type[Objective] = pkgutil.resolve_name(_objective(recipe))
-        records = [record for source in recipe.data for record in _records(kind, source, data, "train")]
+        records = _split(kind, recipe, data, "train")
         if not records:
             raise TrainingError("the recipe's data gives no examples; check its skip values and the --data folder")
         objective, backbone, hub = _load(kind, recipe, team.device)
@@ -52,9 +55,16 @@ def train(recipe: Recipe, data: Path, out: Path, device: str = "auto", on_step: 
         for source in recipe.data:
             held_out = _records(kind, source, data, "dev")[: recipe.training.dev_limit]
             dev[f"{source.corpus}/{source.task}"] = [objective.encode(record) for record in held_out]
+        examples, after_epoch = [objective.encode(record) for record in records], None
+        test = _split(kind, recipe, data, "test")[: recipe.decoding.limit] if recipe.part in _STANDALONE else []
+        if isinstance(objective, Sentence):
+            sentence_run.warn_of_cuts(objective, examples)
+            if test:
+                epochs = recipe.training.epochs
+                after_epoch = sentence_run.first_epoch_test(objective, test, recipe.decoding, out, epochs)
         position = fit(
             objective,
-            [objective.encode(record) for record in records],
+            examples,
             out,
             recipe.training,
             recipe.method,
@@ -63,12 +73,16 @@ def train(recipe: Recipe, data: Path, out: Path, device: str = "auto", on_step: 
             identity=recipe.model_dump(mode="json", exclude_defaults=True, exclude=HARMLESS),
             device=device,
             on_step=on_step,
+            after_epoch=after_epoch,
         )
         if leads and isinstance(objective, Sentence):
             sentence_run.export(objective, backbone, out / "model")
-            held_out = [record for source in recipe.data for record in _records(kind, source, data, "test")]
-            if test := held_out[: recipe.decoding.limit]:
+            if test:
                 sentence_run.report_test(objective, test, recipe.decoding, out, position.best_epoch or position.epoch)
+        elif leads and isinstance(objective, Acceptability):
+            objective.export(out / "model")
+            judged = {"dev": _split(kind, recipe, data, "dev"), "test": test}
+            acceptability.report(objective, judged, recipe.training.scored_at_once, out)
         elif leads:
             export(objective, recipe, backbone, hub, objective.notes(records), out / "model")
     return out / "model"
@@ -80,8 +94,15 @@ def _objective(recipe: Recipe) -> str:
     return SENSE_DETECTOR if recipe.senses else OBJECTIVES[recipe.part]
 
 
+def _split(kind: type[Objective], recipe: Recipe, data: Path, split: Split) -> list[Any]:
+    return [record for source in recipe.data for record in _records(kind, source, data, split)]
+
+
 def _records(kind: type[Objective], source: Source, data: Path, split: Split) -> list[Any]:
-    if path := own.locate(source.corpus, data):
+    path = own.locate(source.corpus, data)
+    if path and kind is Sentence and source.task == plain.TASK:
+        records: list[Any] = plain.rewrites(plain.pairs(path, split, source.columns))
+    elif path:
         if not kind.own_sources:
             raise TrainingError(f'{path} can train only part = "generator" or "sentence"; change the part')
         make = choose(kind.own_sources, source.task, "task")
@@ -108,8 +129,8 @@ def _load(kind: type[Objective], recipe: Recipe, device: torch.device) -> tuple[
 def _starting_part(recipe: Recipe) -> Part | None:
     if recipe.start_from is None:
         return None
-    if recipe.part == "sentence":
-        raise TrainingError("a whole-sentence model has no start_from; give the earlier model's folder as backbone")
+    if recipe.part in _STANDALONE:
+        raise TrainingError(f'part = "{recipe.part}" has no start_from; give the earlier model\'s folder as backbone')
     for part in read_manifest(recipe.start_from):
         if part.name == recipe.part:
             part.verify()
@@ -118,7 +139,7 @@ def _starting_part(recipe: Recipe) -> Part | None:
 
 
 def _backbone(recipe: Recipe, start: Part | None) -> tuple[Path, Hub | None]:
-    if recipe.part == "sentence":
+    if recipe.part in _STANDALONE:
         return locate(recipe.backbone, recipe.revision), None
     if start and start.hub is None:
         return start.own_backbone, None

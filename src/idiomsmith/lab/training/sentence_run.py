@@ -2,19 +2,20 @@
 
 import logging
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-
-from peft.tuners.lora import LoraLayer
 
 from idiomsmith.files import staged
 from idiomsmith.lab.metrics.settings import MetricSettings
 from idiomsmith.lab.metrics.table import load_metrics
+from idiomsmith.lab.objectives.codec import Example
 from idiomsmith.lab.objectives.rewrites import Rewrite
 from idiomsmith.lab.objectives.sentence import Sentence
 from idiomsmith.lab.recipe import Decoding
+from idiomsmith.lab.training import outputs
+from idiomsmith.lab.training.adapters import merge_lora
 from idiomsmith.lab.training.folder import write_json, writing
-from idiomsmith.lab.training.outputs import save_outputs
+from idiomsmith.lab.training.loop import AfterEpoch
 
 logger = logging.getLogger("idiomsmith")
 METRICS = ("accuracy", "bleu", "bleu2", "bleu4", "rouge1", "rouge2", "rougeL", "phrase-bleu", "phrase-rouge")
@@ -22,14 +23,8 @@ METRICS = ("accuracy", "bleu", "bleu2", "bleu4", "rouge1", "rouge2", "rougeL", "
 
 def export(objective: Sentence, backbone: Path, target: Path) -> None:
     """LoRA is merged into the weights."""
-    model = objective.backbone.float()
-    for name, layer in list(model.named_modules()):
-        if isinstance(layer, LoraLayer):
-            layer.merge()
-            model.set_submodule(name, layer.get_base_layer())
-    model._hf_peft_config_loaded = False
     with writing(target), staged(target) as folder:
-        model.save_pretrained(folder)
+        merge_lora(objective).save_pretrained(folder)
         shutil.copyfile(backbone / "tokenizer.json", folder / "tokenizer.json")
 
 
@@ -38,10 +33,36 @@ def write_and_score(
 ) -> dict[str, float]:
     sources, targets = zip(*held_out, strict=True)
     written = objective.generate(sources, decoding)
-    return save_outputs(out, epoch, sources, written, [targets], load_metrics(METRICS, MetricSettings()))
+    return outputs.save_outputs(out, epoch, sources, written, [targets], load_metrics(METRICS, MetricSettings()))
+
+
+def first_epoch_test(
+    objective: Sentence, test: Sequence[Rewrite], decoding: Decoding, out: Path, epochs: int
+) -> AfterEpoch:
+    """A hook that also scores a longer run after its first epoch, where a curriculum should gain most."""
+
+    def after_epoch(epoch: int) -> None:
+        if epoch == 1 < epochs:
+            _log(epoch, write_and_score(objective, test, decoding, out, epoch))
+
+    return after_epoch
 
 
 def report_test(objective: Sentence, test: Sequence[Rewrite], decoding: Decoding, out: Path, epoch: int) -> None:
-    scores = write_and_score(objective, test, decoding, out, epoch)
-    write_json(out / "scores.json", {"format": 1, "epoch": epoch, "lines": len(test), "metrics": scores})
-    logger.info("test: %s", ", ".join(f"{name} {score:.1f}" for name, score in scores.items()))
+    last = write_and_score(objective, test, decoding, out, epoch)
+    document = {"format": 1, "epoch": epoch, "lines": len(test), "metrics": last}
+    if outputs.is_scored(out, 1):
+        document["first_epoch"] = outputs.scores(out, 1, load_metrics(METRICS, MetricSettings()))
+    write_json(out / "scores.json", document)
+    _log(epoch, last)
+
+
+def warn_of_cuts(objective: Sentence, examples: Sequence[Example]) -> None:
+    """Say how many examples are too long to be learnt whole."""
+    longest = objective.codec.max_length
+    if cut := sum(max(len(example.source), len(example.target)) >= longest for example in examples):
+        logger.warning("%d of %d training pairs are cut at %d tokens", cut, len(examples), longest)
+
+
+def _log(epoch: int, scores: Mapping[str, float]) -> None:
+    logger.info("test after epoch %d: %s", epoch, ", ".join(f"{name} {score:.1f}" for name, score in scores.items()))
