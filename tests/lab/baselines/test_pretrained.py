@@ -1,5 +1,6 @@
 """BART and the pipeline, from tiny random backbones, on the synthetic corpus."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -60,6 +61,14 @@ def test_the_shortlist_knows_senses_and_training_phrases():
     assert shortlist.rank(("Kim", "revealed", "secrets"))[0] == "spill the beans"
     assert shortlist.rank(("Kim", "was", "furious"))[0] == "hit the roof"
     assert len(shortlist.rank(("zzz",))) == 4
+
+
+def test_a_training_sentence_is_not_shortlisted_by_its_own_phrase():
+    task = CORPUS.task("s2i")
+    idiom, words = list(task.senses)[-1], ("zzz", "yyy")
+    odd = replace(task.train[0], query=replace(task.train[0].query, words=words), labels=("B", "I"), idiom=idiom)
+    shortlist = Shortlist(replace(task, train=[*task.train, odd]))
+    assert shortlist.rank((*words, "xxx"))[0] == idiom == shortlist.rank(words)[-1]
 
 
 @pytest.mark.parametrize(

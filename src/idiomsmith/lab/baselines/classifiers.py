@@ -65,10 +65,10 @@ class Matcher(Classifier):
         return binary_cross_entropy_with_logits(log_odds, log_odds.new_tensor([it.labels[0] for it in batch]))
 
     @torch.no_grad()
-    def choose(self, sentence: str, candidates: Sequence[str]) -> str:
+    def choose(self, sentence: str, candidates: Sequence[str], batch_size: int = 128) -> str:
         self.eval()
         examples = [self.encode((sentence, candidate, False)) for candidate in candidates]
-        scores = by_length(lambda batch: self._log_odds(batch).tolist(), examples, 128)
+        scores = by_length(lambda batch: self._log_odds(batch).tolist(), examples, batch_size)
         return candidates[scores.index(max(scores))]
 
     def _log_odds(self, batch: Sequence[Example]) -> Tensor:
@@ -101,10 +101,10 @@ class Tagger(Classifier):
         return cross_entropy(logits[rows, places], labels)
 
     @torch.no_grad()
-    def tag(self, sentences: Sequence[Words]) -> list[Words]:
+    def tag(self, sentences: Sequence[Words], batch_size: int = 32) -> list[Words]:
         """Every sentence has a phrase to rewrite, so where all its words come out as O, the least sure is B."""
         self.eval()
-        return by_length(self._tag, [self.encode((words, ())) for words in sentences])
+        return by_length(self._tag, [self.encode((words, ())) for words in sentences], batch_size)
 
     def _tag(self, batch: Sequence[Example]) -> list[Words]:
         tagged = []

@@ -32,7 +32,7 @@ class Pipeline(System):
 
     def rewrite(self, queries: Sequence[Query]) -> list[str]:
         self.retrieved = [self._retrieve(query) for query in queries]
-        self.labels = self.tagger.tag([query.words for query in queries])
+        self.labels = self.tagger.tag([query.words for query in queries], self.settings.tagger.training.scored_at_once)
         drafts = list(map(draft, (query.words for query in queries), self.labels, self.retrieved))
         return self.writer.generate(drafts, self.settings.bart.decoding)
 
@@ -64,7 +64,9 @@ class Pipeline(System):
 
     def _retrieve(self, query: Query) -> str:
         candidates = self._candidates(query)
-        return self.matcher.choose(query.text, candidates) if self.matcher and len(candidates) > 1 else candidates[0]
+        if self.matcher is None or len(candidates) == 1:
+            return candidates[0]
+        return self.matcher.choose(query.text, candidates, self.settings.retriever.training.scored_at_once)
 
     def _matches(self, cases: Sequence[Case]) -> list[tuple[str, str, bool]]:
         """A sentence with one candidate has nothing to teach."""

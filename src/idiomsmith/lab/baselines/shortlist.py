@@ -14,12 +14,15 @@ class Shortlist:
     """An idiom is described by its senses, and by the phrases that it replaces in training.
 
     It scores the cosine between the sentence and its nearest description, as sets of stems weighted by rarity.
+    A training sentence is ranked without its own phrase, and so gets a shortlist as hard as a new sentence's.
     """
 
     def __init__(self, task: Task) -> None:
         self.idioms = list(task.senses)
         described = [(idiom, _stems(sense.split())) for idiom, senses in task.senses.items() for sense in senses]
+        self.own: dict[Words, list[int]] = defaultdict(list)  # the descriptions that each sentence gave
         for case in task.train:
+            self.own[case.query.words].append(len(described))
             phrase = (word for word, label in zip(case.query.words, case.labels, strict=True) if label != "O")
             described.append((case.idiom, _stems(phrase)))
         counts = Counter(stem for case in task.train for stem in _stems(case.query.words))
@@ -37,6 +40,8 @@ class Shortlist:
         for stem in _stems(words):
             for number, weight in self.index.get(stem, ()):
                 scores[number] += weight
+        for number in self.own.get(words, ()):
+            scores.pop(number, None)
         found = [self.owners[number] for number in sorted(scores, key=lambda number: -scores[number])]
         return list(dict.fromkeys(found + self.idioms))
 
