@@ -17,7 +17,7 @@ def _add(name: str, experiment: str, summary: str) -> None:
 
     @app.command(name, help=f"{summary} Run the same command again to resume.")
     def command(
-        scale: Annotated[str, Option(help="smoke, small or paper.")] = "small",
+        scale: Annotated[str, Option(help="smoke, small, medium or paper.")] = "small",
         data: Annotated[
             Path | None, Option(metavar="DIR", help="The folder that holds the corpora. By default, data.")
         ] = None,
@@ -32,6 +32,9 @@ def _add(name: str, experiment: str, summary: str) -> None:
         device: Annotated[str, Option(help="auto, cpu or cuda.")] = "auto",
         list_runs: Annotated[bool, Option("--list", help="Print the chosen runs, and run nothing.")] = False,
         markdown: Annotated[bool, Option("--markdown", help="Print the tables so far, and run nothing.")] = False,
+        export: Annotated[
+            Path | None, Option(metavar="DIR", help="Write results, tables and charts to commit, and run nothing.")
+        ] = None,
     ) -> None:
         require("train", "torch", "transformers", "peft", "pydantic", "tensorboard", "sacrebleu", "rouge_score")
         from idiomsmith.lab.experiments import base as experiments
@@ -41,8 +44,15 @@ def _add(name: str, experiment: str, summary: str) -> None:
             raise InputError(f"{odd[0]!r} is not a seed; give --seed whole numbers, as in 0,1,2")
         selection = Selection(_listed(table), _listed(method), [int(it) for it in _listed(seed)])
         request = experiments.Request(scale, data, out, selection, settings, change or [], device)
-        action = experiments.listing if list_runs else experiments.markdown if markdown else experiments.reproduce
-        print(action(pkgutil.resolve_name(experiment)(request)))
+        chosen = pkgutil.resolve_name(experiment)(request)
+        if list_runs:
+            print(experiments.listing(chosen))
+        elif markdown:
+            print(experiments.markdown(chosen))
+        elif export:
+            print(experiments.export_to(chosen, export))
+        else:
+            print(experiments.reproduce(chosen))
 
 
 def _listed(values: list[str] | None) -> list[str]:

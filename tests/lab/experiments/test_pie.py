@@ -9,8 +9,10 @@ from pathlib import Path
 import pytest
 
 from idiomsmith.cli.main import main
+from idiomsmith.lab.experiments.base import read_scale
 from idiomsmith.lab.experiments.pie import corpus, synthetic
 from idiomsmith.lab.experiments.pie.settings import SCALES, PieSettings
+from idiomsmith.lab.metrics.gruen import Gruen
 from idiomsmith.lab.recipe import read_toml
 
 BASELINES = ["lstm", "lstm-copy", "transformer", "transformer-copy", "bart", "pipeline"]
@@ -144,3 +146,43 @@ def test_the_paper_scale_has_the_papers_settings():
         assert section.train_limit is None
     assert (settings.lstm.width, settings.transformer.width, settings.bart.decoding.beams) == (256, 256, 5)
     assert {it.training.epochs for it in (settings.bart, settings.retriever, settings.tagger)} == {5}
+
+
+def test_the_medium_scale_runs_the_pretrained_systems_on_all_pairs(cli, tmp_path):
+    def listed(*columns):
+        pairs = write_pairs(tmp_path / "mine.csv", ["idiomatic", "literal", *columns])
+        ran = cli("reproduce", "pie", "--scale", "medium", "--set", f"pairs={pairs}", "--out", tmp_path, "--list")
+        return re.findall(r"^\S+", ran.out, re.MULTILINE)
+
+    assert listed() == ["s2i/copy", "i2s/copy", "s2i/bart", "i2s/bart"]
+    assert listed("idiom", "sense") == [*listed(), "s2i/pipeline"]
+    settings = PieSettings(**read_scale(SCALES, "medium"))
+    sections = (settings.bart, settings.retriever, settings.tagger)
+    assert [(it.training.epochs, it.train_limit, it.lora) for it in sections] == [(n, None, None) for n in (5, 2, 5)]
+    assert settings.retriever.shortlist == 20
+
+
+def test_a_classifier_scores_finished_runs_whose_export_then_needs_none(smoke, cli, tmp_path, monkeypatch):
+    for run in ("lstm", "lstm@sample"):
+        shutil.copytree(smoke / "runs/smoke/s2i" / run, tmp_path / "runs/smoke/s2i" / run)
+    command = [*SMOKE, "--table", "9", "--method", "lstm"]
+    with monkeypatch.context() as patched:
+        patched.setattr(Gruen, "__init__", lambda *_: None)
+        patched.setattr(Gruen, "value", lambda _, item: 0.75 if item.output == item.source else 0.25)
+        ran = cli(*command, "--out", tmp_path, "--set", "cola_model=runs/cola/model")
+    assert (ran.status, "seed 0" in ran.err) == (0, False)
+    assert results(tmp_path)["9", "lstm"] == results(smoke)["9", "lstm"] | {"gruen": 25}
+    assert cli(*command, "--out", tmp_path, "--export", tmp_path / "kept").status == 0
+    tables = cli(*command, "--out", tmp_path / "kept", "--markdown").out
+    assert re.search(r"\| lstm \| s2i \|.*\| -50.0 \[-50.0, -50.0\]", tables)
+
+
+def test_a_run_from_before_a_setting_existed_counts_as_finished(smoke, cli, tmp_path):
+    shutil.copytree(smoke / "runs/smoke/s2i/bart", run := tmp_path / "runs/smoke/s2i/bart")
+    stored = json.loads((run / "seed-0/result.json").read_text())
+    for key in ("cuda_graphs", "scoring_batch_size"):
+        del stored["settings"]["bart"]["training"][key]
+    (run / "seed-0/result.json").write_text(json.dumps(stored))
+    command = [*SMOKE, "--out", tmp_path, "--table", "9", "--method", "bart"]
+    assert cli(*command, "--set", "bart.training.precision=auto").status == 0
+    assert "other settings" in cli(*command, "--set", "bart.training.precision=bf16").err

@@ -63,6 +63,13 @@ def test_an_unknown_row_is_refused(tmp_path, selection):
         run_all(runs([]), selection, "s", tmp_path)
 
 
+def test_a_name_selects_the_rows_that_qualify_it_further():
+    chosen = [
+        name for name in ("a", "a@b", "a@c", "a@b@c", "b", "a@d") if Selection(methods=[name]).includes(("1", "a@b@c"))
+    ]
+    assert chosen == ["a", "a@b", "a@c", "a@b@c"]
+
+
 def test_a_table_has_means_the_papers_figures_doing_nothing_and_gaps(tmp_path):
     run_all(runs([]), Selection(), "s", tmp_path)
     methods = by_method(all_finished(tmp_path, "s"), "1")

@@ -10,8 +10,9 @@ from typing import Any, ClassVar
 import tomli
 
 from idiomsmith.errors import InputError
+from idiomsmith.lab.experiments import export
 from idiomsmith.lab.experiments.report import Piece, as_html, as_markdown
-from idiomsmith.lab.experiments.results import RESULT, Finished, all_finished
+from idiomsmith.lab.experiments.results import RESULT, Finished, all_finished, finished_under
 from idiomsmith.lab.experiments.runner import Run, Selection, run_all, run_folder
 from idiomsmith.lab.names import choose
 from idiomsmith.lab.recipe import Checked, read_toml, validate
@@ -29,10 +30,12 @@ class Request:
     device: str = "auto"
 
     def settings(self, kind: type[Checked], scales: Path, remedy: str) -> Checked:
-        """The scale's table in the TOML file `scales`, changed by the settings file and then by `--set`."""
-        layers = [choose(read_toml(scales), self.scale, "scale")]
-        layers += [read_toml(self.settings_file)] if self.settings_file else []
-        return validate(kind, reduce(merge, [*layers, *map(_parse, self.changes)]), "settings", remedy)
+        """The scale's table in the TOML file `scales`, with the user's own settings."""
+        return validate(kind, merge(read_scale(scales, self.scale), self.own_settings()), "settings", remedy)
+
+    def own_settings(self) -> dict[str, Any]:
+        """The settings file, changed by `--set`."""
+        return reduce(merge, map(_parse, self.changes), read_toml(self.settings_file) if self.settings_file else {})
 
 
 class Experiment(ABC):
@@ -40,6 +43,11 @@ class Experiment(ABC):
 
     def __init__(self, request: Request) -> None:
         self.request = request
+
+    @property
+    def selection(self) -> Selection:
+        """The rows to run. A scale may name some for a request that names none."""
+        return self.request.selection
 
     @abstractmethod
     def runs(self) -> Sequence[Run]:
@@ -52,7 +60,7 @@ class Experiment(ABC):
 
 def reproduce(experiment: Experiment) -> Path:
     request = experiment.request
-    run_all(experiment.runs(), request.selection, request.scale, request.out)
+    run_all(experiment.runs(), experiment.selection, request.scale, request.out)
     write_text(path := request.out / "report.html", as_html(experiment.title, _pieces(experiment)))
     return path
 
@@ -61,13 +69,28 @@ def markdown(experiment: Experiment) -> str:
     return as_markdown(_pieces(experiment))
 
 
+def export_to(experiment: Experiment, folder: Path) -> Path:
+    """Add the finished runs to `folder/SCALE`, and write the tables and charts of all that it then holds."""
+    target = folder / experiment.request.scale
+    if target.resolve() == (experiment.request.out / "runs" / experiment.request.scale).resolve():
+        raise InputError(f"{target} holds the runs themselves; give --export another folder")
+    export.add_runs(_finished(experiment.request), target)
+    return export.write_report(experiment.report(finished_under(target)), target)
+
+
 def listing(experiment: Experiment) -> str:
     request, lines = experiment.request, []
-    for run in request.selection.apply(experiment.runs()):
+    for run in experiment.selection.apply(experiment.runs()):
         folder = run_folder(request.out, request.scale, run.name, run.seed)
         state = "finished" if (folder / RESULT).exists() else "started" if folder.exists() else "not run"
         lines.append(f"{run.name}\tseed {run.seed}\t{state}\t{' '.join(f'{t}:{method}' for t, method in run.rows)}")
     return "\n".join(lines)
+
+
+def read_scale(scales: Path, name: str) -> dict[str, Any]:
+    """A table of the TOML file, over the one that it `extends`."""
+    own = choose(read_toml(scales), name, "scale")
+    return merge(read_scale(scales, own.pop("extends")), own) if "extends" in own else own
 
 
 def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
@@ -79,10 +102,14 @@ def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]
 
 
 def _pieces(experiment: Experiment) -> Sequence[Piece]:
-    request = experiment.request
-    if not (finished := all_finished(request.out, request.scale)):
+    return experiment.report(_finished(experiment.request))
+
+
+def _finished(request: Request) -> list[Finished]:
+    """Those that were run in the folder, or else those that were exported to it."""
+    if not (finished := all_finished(request.out, request.scale) or finished_under(request.out / request.scale)):
         raise InputError(f"{request.out} has no finished run at the scale {request.scale}; check --out and --scale")
-    return experiment.report(finished)
+    return finished
 
 
 def _parse(change: str) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Line charts as inline SVG."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
@@ -41,6 +42,18 @@ def svg(chart: Chart) -> str:
     parts.append(f'<g transform="rotate(-90)">{_text(-_TOP - _HEIGHT / 2, 12, chart.y_label)}</g>')
     frame = f'viewBox="0 0 {right + _LEGEND} {bottom + 42}" role="img" aria-label="{escape(chart.title)}"'
     return f'<svg {frame} font-size="12">{"".join(parts)}</svg>'
+
+
+def svg_file(chart: Chart) -> str:
+    """A document of its own, which stays legible on a dark page."""
+    opening, _, rest = svg(chart).partition(">")
+    namespace = 'xmlns="http://www.w3.org/2000/svg" font-family="sans-serif"'
+    return f'{opening} {namespace}><rect width="100%" height="100%" fill="#fff"/>{rest}\n'
+
+
+def file_name(chart: Chart) -> str:
+    """Its title, in letters, digits and hyphens."""
+    return "-".join(re.findall("[a-z0-9]+", chart.title.lower())) + ".svg"
 
 
 def _text(x: float, y: float, text: str, anchor: str = "middle") -> str:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 
-from idiomsmith.lab.experiments.charts import Chart, svg
+from idiomsmith.lab.experiments.charts import Chart, file_name, svg
 from idiomsmith.lab.experiments.tables import Runs, Table
 from idiomsmith.lab.training import outputs
 
@@ -42,9 +42,9 @@ def as_html(title: str, pieces: Sequence[Piece]) -> str:
     return f'<!doctype html>\n<html lang="en"><head>{head}</head>\n<body>\n{body}\n</body></html>\n'
 
 
-def as_markdown(pieces: Sequence[Piece]) -> str:
-    """Without the charts."""
-    return "\n\n".join(_markdown(piece) for piece in pieces if not isinstance(piece, Chart))
+def as_markdown(pieces: Sequence[Piece], images: bool = False) -> str:
+    """A chart is left out, or with `images` is a link to its file."""
+    return "\n\n".join(_markdown(piece) for piece in pieces if images or not isinstance(piece, Chart))
 
 
 def _html(piece: Piece) -> str:
@@ -63,7 +63,9 @@ def _row(tag: str, cells: Sequence[str]) -> str:
     return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
 
 
-def _markdown(piece: Heading | str | Table) -> str:
+def _markdown(piece: Piece) -> str:
+    if isinstance(piece, Chart):
+        return f"**{_plain(piece.title)}**\n\n![{_plain(piece.title)}]({file_name(piece)})"
     if isinstance(piece, str):
         return _plain(piece)
     if isinstance(piece, Heading):

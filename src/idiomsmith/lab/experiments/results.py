@@ -58,7 +58,12 @@ def read_finished(folder: Path) -> Finished:
 
 
 def all_finished(out: Path, scale: str) -> list[Finished]:
-    return [read_finished(path.parent) for path in sorted((out / "runs" / scale).glob(f"**/seed-*/{RESULT}"))]
+    return finished_under(out / "runs" / scale)
+
+
+def finished_under(folder: Path) -> list[Finished]:
+    """The finished runs at any depth below a folder."""
+    return [read_finished(path.parent) for path in sorted(folder.glob(f"**/seed-*/{RESULT}"))]
 
 
 def by_method(finished: Sequence[Finished], table: str) -> dict[str, list[Finished]]:

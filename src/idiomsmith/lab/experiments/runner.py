@@ -5,15 +5,15 @@ import logging
 import os
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
 
 from idiomsmith.errors import InputError, TrainingError
-from idiomsmith.lab.experiments.results import FORMAT, RESULT, Metrics, read_finished, write_results
-from idiomsmith.lab.training.folder import locked, write_json
+from idiomsmith.lab.experiments.results import FORMAT, RESULT, Finished, Metrics, read_finished, write_results
+from idiomsmith.lab.training.folder import agrees, locked, write_json
 
 logger = logging.getLogger("idiomsmith")
 
@@ -29,15 +29,20 @@ class Run:
     settings: Mapping[str, Any] = field(default_factory=dict)  # JSON; a finished run with other settings is refused
     needs: Sequence["Run"] = ()  # performed first, whatever the selection
     keep_weights: bool = False  # as weights.pt; every checkpoint.pt is deleted when its run has finished
+    rescore: Callable[[Finished], Mapping[int, Metrics]] | None = None  # a finished run's metrics, with any new ones
 
 
 @dataclass(frozen=True)
 class Selection:
-    """What is empty selects everything. The method `a` also selects `a@b`."""
+    """What is empty selects everything. The method `a` also selects `a@b`, and `a@c` also `a@b@c`."""
 
     tables: Sequence[str] = ()
     methods: Sequence[str] = ()
     seeds: Sequence[int] = ()
+
+    def or_else(self, tables: Sequence[str], methods: Sequence[str]) -> "Selection":
+        """These rows, unless it names some itself."""
+        return self if self.tables or self.methods else replace(self, tables=tables, methods=methods)
 
     def apply(self, runs: Sequence[Run]) -> list[Run]:
         rows = [row for run in runs for row in run.rows]
@@ -66,7 +71,8 @@ def run_all(runs: Sequence[Run], selection: Selection, scale: str, out: Path) ->
     for number, run in enumerate(chosen, 1):
         for each in (*run.needs, run):
             _perform(each, scale, out, f"{number}/{len(chosen)}")
-        finished = read_finished(run_folder(out, scale, run.name, run.seed))
+        # A stored run can also stand in rows that are now another run's.
+        finished = replace(read_finished(run_folder(out, scale, run.name, run.seed)), rows=list(run.rows))
         with FileLock(out / ".results.lock"):
             write_results(out, [row for row in finished.results() if selection.includes((row["table"], row["method"]))])
 
@@ -86,16 +92,25 @@ def _perform(run: Run, scale: str, out: Path, count: str) -> None:
             facts = {"name": run.name, "seed": run.seed, "scale": scale, "rows": run.rows, "settings": settings}
             seconds = round(time.monotonic() - started, 1)
             write_json(folder / RESULT, {"format": FORMAT, **facts, "seconds": seconds, "metrics": metrics})
-    elif (finished := read_finished(folder)).settings != settings:
+    elif agrees((finished := read_finished(folder)).settings, settings):
+        _bring_up_to_date(run, finished)
+    else:
         raise TrainingError(f"{folder} was run with other settings or data; choose a new --out, or delete that folder")
-    elif new := [row for row in run.rows if tuple(row) not in finished.rows]:
-        write_json(folder / RESULT, json.loads((folder / RESULT).read_bytes()) | {"rows": [*finished.rows, *new]})
     for checkpoint in folder.rglob("checkpoint.pt"):
         checkpoint.unlink(missing_ok=True)
 
 
-def _names(method: str) -> tuple[str, str]:
-    return method, method.partition("@")[0]
+def _bring_up_to_date(run: Run, finished: Finished) -> None:
+    rows = [*finished.rows, *(row for row in run.rows if tuple(row) not in finished.rows)]
+    metrics = run.rescore(finished) if run.rescore else finished.metrics
+    if (rows, metrics) != (finished.rows, finished.metrics):
+        path = finished.folder / RESULT
+        write_json(path, json.loads(path.read_bytes()) | {"rows": rows, "metrics": metrics})
+
+
+def _names(method: str) -> list[str]:
+    name, *qualifiers = method.split("@")
+    return [method, name, *(f"{name}@{qualifier}" for qualifier in qualifiers)]
 
 
 def _check(what: str, wanted: Sequence[object], known: Sequence[object]) -> None:

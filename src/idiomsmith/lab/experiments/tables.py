@@ -56,6 +56,13 @@ def difference(ours: Runs, theirs: Runs, name: str, metric: Metric, epoch: int |
     return first - second
 
 
+def gain_over_nothing(runs: Runs, name: str, metric: Metric) -> Estimate:
+    """The last epoch's score less that of the unchanged input, paired over lines."""
+    own = [outputs.statistics(run.folder, _epoch(run, None))[name] for run in runs]
+    first, second = estimate(metric, [own, [outputs.statistics(runs[0].folder, None)[name]]])
+    return first - second
+
+
 def show_difference(gain: Estimate) -> str:
     return "{:+.1f} [{:+.1f}, {:+.1f}], p = {:.2g}".format(gain.score, *gain.interval, gain.p_value)
 

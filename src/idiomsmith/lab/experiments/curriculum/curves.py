@@ -14,21 +14,24 @@ from idiomsmith.lab.experiments.tables import Runs, Table
 _POINTS = 120
 
 
-def charts(runs: Mapping[str, Runs]) -> Iterator[Piece]:
+def charts(runs: Mapping[str, Runs], labels: Mapping[str, str]) -> Iterator[Piece]:
     for task in ("idioms", "metaphors"):
-        if methods := {method: own for method in CURVES if (own := runs[f"{task}/{method}"])}:
+        if methods := {labels[f"{task}/{method}"]: own for method in CURVES if (own := runs[f"{task}/{method}"])}:
             yield Heading(f"Loss and forgetting on {task}")
             yield (
                 "The report's charts show the training loss, and accuracy on thirds of a sample of training sentences, "
                 "ranked anew when each epoch starts. A fall in the easy third during a sorted epoch is forgetting."
             )
-            yield Chart("Figure 2. Training loss", "step", "loss", {name: _losses(it) for name, it in methods.items()})
+            losses = {method: _losses(own) for method, own in methods.items()}
+            yield Chart(f"Figure 2. Training loss on {task}", "step", "loss", losses)
+            if any((easy := {method: _accuracy(own, THIRDS[0]) for method, own in methods.items()}).values()):
+                yield Chart(f"Forgetting on {task}: the easy third", "epochs", "accuracy, %", easy)
             for method, own in methods.items():
                 if any((series := {third: _accuracy(own, third) for third in THIRDS}).values()):
-                    yield Chart(f"{method}: accuracy by difficulty", "epochs", "accuracy, %", series)
+                    yield Chart(f"{method}: accuracy by difficulty on {task}", "epochs", "accuracy, %", series)
 
 
-def costs(runs: Mapping[str, Runs]) -> Table:
+def costs(runs: Mapping[str, Runs], labels: Mapping[str, str]) -> Table:
     lines = []
     for name, own in runs.items():
         if own:
@@ -40,9 +43,10 @@ def costs(runs: Mapping[str, Runs]) -> Table:
             )
             ranks = ", ".join(f"{value:.2f}" for value in agreement.values())
             hardware = "{device}, {threads} threads".format(**facts["hardware"])
-            lines.append(
-                [name, f"{epochs[-1]['evaluated']:,}", ", ".join(seen), ranks, f"{own[0].seconds:.0f}", hardware]
-            )
+            if precision := facts["hardware"].get("precision"):
+                hardware += f", {precision}"
+            run, gradients = f"{name.partition('/')[0]}/{labels[name]}", f"{epochs[-1]['evaluated']:,}"
+            lines.append([run, gradients, ", ".join(seen), ranks, f"{own[0].seconds:.0f}", hardware])
     header = ["run", "example gradients", "% of data seen, by epoch", "rank agreement", "seconds", "hardware"]
     note = (
         "For each run's first seed. Rank agreement is Spearman's correlation of the first difficulties with perplexity "

@@ -1,10 +1,12 @@
 """A task's sentences at a scale."""
 
+import logging
 import random
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from idiomsmith.errors import TrainingError
 from idiomsmith.files import sha256
@@ -13,27 +15,50 @@ from idiomsmith.lab.corpora.records import Pair, Split
 from idiomsmith.lab.experiments.curriculum.scale import Task
 from idiomsmith.lab.names import choose
 from idiomsmith.lab.objectives.rewrites import Rewrite, magpie_pairs, mermaid_pairs, rewrites
+from idiomsmith.lab.training import plain
 
+logger = logging.getLogger("idiomsmith")
 _FILES = {
     "magpie": [magpie.FILE],
     "mermaid": [f"mermaid/{split}.{side}" for split in ("train", "val") for side in ("source", "target")],
 }
+_UNRELATED = (
+    "%s, line %d: %d %s pairs share no words at either end, so %s takes the whole sentence for the phrase; "
+    'to keep them as they are, set task = "plain" and give the columns source and target'
+)
 
 
 @dataclass
 class Sentences:
     task: Task
-    verb: str  # fill or metaphor
+    verb: str  # the paper's task: fill or metaphor
     data: Path
 
     def __post_init__(self) -> None:
         self._read: dict[tuple[Split, bool], list[Pair]] = {}
 
     @cached_property
+    def file(self) -> Path | None:
+        """The user's own pairs, if the corpus is not a public one."""
+        return own.locate(self.task.corpus, self.data)
+
+    @cached_property
+    def form(self) -> str:
+        """What the pairs are made into. Sources and targets stay as they are, unless the user names a task."""
+        if self.file is None and self.task.task not in (None, self.verb):
+            raise TrainingError(f"task = {self.task.task} is for a file of pairs, not {self.task.corpus}; remove it")
+        return self.task.task or (plain.TASK if self.file and plain.fits(self.file, self.task.columns) else self.verb)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """What a finished run must agree with."""
+        named = {} if self.form == self.verb else {"task": self.form}
+        return self.task.model_dump(exclude_defaults=True, exclude={"task"}) | named
+
+    @cached_property
     def hashes(self) -> list[str]:
         """Of the corpus's files that are there."""
-        path = own.locate(self.task.corpus, self.data)
-        paths = [path] if path else [self.data / name for name in choose(_FILES, self.task.corpus, "corpus")]
+        paths = [self.file] if self.file else [self.data / it for it in choose(_FILES, self.task.corpus, "corpus")]
         return [sha256(path) for path in paths if path.is_file()]
 
     def of(self, split: Split, literal_too: bool = False) -> list[Rewrite]:
@@ -45,7 +70,7 @@ class Sentences:
             pairs, limit = wider, limit and round(limit * len(wider) / max(1, len(pairs)))
         if not pairs:
             raise TrainingError(f"{self.task.corpus} has no {split} sentences at this scale; check --data and settings")
-        return rewrites(pairs[:limit], self.verb)
+        return plain.rewrites(pairs[:limit]) if self.form == plain.TASK else rewrites(pairs[:limit], self.form)
 
     @cached_property
     def _commonest(self) -> set[str]:
@@ -63,11 +88,20 @@ class Sentences:
         return self._read[split, literal_too]
 
     def _all(self, split: Split, literal_too: bool) -> list[Pair]:
-        if path := own.locate(self.task.corpus, self.data):
-            return own.pairs(path, split, self.verb, self.task.columns)
+        if self.file and self.form == plain.TASK:
+            return plain.pairs(self.file, split, self.task.columns)
+        if self.file:
+            pairs = own.pairs(self.file, split, self.form, self.task.columns)
+            if unrelated := [pair.line for pair in pairs if _is_unrelated(pair)]:
+                logger.warning(_UNRELATED, self.file, unrelated[0], len(unrelated), split, self.form)
+            return pairs
         if self.task.corpus == "magpie":
             return magpie_pairs(self.data, split, literal_too)
         return mermaid_pairs(self.data, split)
+
+
+def _is_unrelated(pair: Pair) -> bool:
+    return not any(map(str.isalnum, pair.context.left + pair.context.right))
 
 
 def _name(pair: Pair) -> str:

@@ -5,12 +5,13 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from idiomsmith.lab.experiments.curriculum import curves
+from idiomsmith.lab.experiments.curriculum import curves, human
 from idiomsmith.lab.experiments.curriculum.rows import FULL, MATCHED, VANILLA, Row
 from idiomsmith.lab.experiments.report import Heading, Piece, sample_table
 from idiomsmith.lab.experiments.results import Finished
 from idiomsmith.lab.experiments.tables import NOT_RUN, Runs, Table, difference, score_table, show_difference
 from idiomsmith.lab.metrics.base import Metric
+from idiomsmith.lab.recipe import Method
 from idiomsmith.lab.training import outputs
 
 RANKING = "difficulty.json"  # the untrained model's difficulty for the first test lines
@@ -20,6 +21,7 @@ _COLUMNS = {
     "metaphors": ("accuracy", "bleu", "bleu2", "bleu4", "rouge1", "rouge2", "rougeL"),
 }
 _TITLES = {
+    "claim": "The main claim, on idioms",
     "2": "Table 2. Idioms",
     "3": "Table 3. Metaphors",
     "4": "Table 4. Ablations on idioms",
@@ -34,56 +36,76 @@ _TITLES = {
 _READING = (
     "Scores are means over seeds. Brackets are 95% intervals from resampling test lines and seeds; with one seed they "
     "leave out the spread between runs. The paper's figures are for its own scale, after its first and last epoch. Its "
-    "BLEU and ROUGE lie below doing nothing, so only its accuracy can be compared. SGCL is a reconstruction."
+    "BLEU and ROUGE lie below doing nothing, so only its accuracy can be compared. SGCL is a reconstruction. A name "
+    "with @setting=value is a variant of the paper's method."
 )
 
 
 def pieces(rows: Sequence[Row], finished: Sequence[Finished], metrics: Mapping[str, Metric]) -> list[Piece]:
     runs = {row.setup.name: [run for run in finished if run.name == row.setup.name] for row in rows}
-    found: list[Piece] = [f"Scale: {finished[0].scale}. {_READING}", _verdict(runs, metrics), Heading("Tables")]
+    labels = {row.setup.name: _label(row, runs) for row in reversed(rows)}  # a run goes by its first row
+    found: list[Piece] = [f"Scale: {finished[0].scale}. {_READING}", _verdict(runs, labels, metrics), Heading("Tables")]
     for table, title in _TITLES.items():
         own = [row for row in rows if row.table == table]
-        methods = {row.method: runs[row.setup.name] for row in own}
+        methods = {_label(row, runs): runs[row.setup.name] for row in own}
+        columns = {name: metrics[name] for name in _COLUMNS[own[0].setup.task]}
         if any(methods.values()):
-            found += _tables(table, title, methods, {name: metrics[name] for name in _COLUMNS[own[0].setup.task]})
+            found += _tables(table, title, methods, columns)
         else:
             found.append(f"{title}: {NOT_RUN}.")
-    found += [curves.costs(runs), *curves.charts(runs)]
+        if table == "3":
+            found += _human_table(methods, columns)
+    found += [curves.costs(runs, labels), *curves.charts(runs, labels)]
     for task, (table, number) in {"idioms": ("2", 9), "metaphors": ("3", 10)}.items():
-        methods = {row.method: runs[row.setup.name] for row in rows if row.table == table}
-        if any(methods.values()):
+        methods = {_label(row, runs): runs[row.setup.name] for row in rows if row.table == table}
+        if any(methods.values()) and outputs.has_text(finished[0].folder):
             found += [Heading(f"Samples of {task}, as in Table {number}"), *_samples(methods)]
     return found
 
 
-def _verdict(runs: Mapping[str, Runs], metrics: Mapping[str, Metric]) -> Table:
+def _label(row: Row, runs: Mapping[str, Runs]) -> str:
+    """A row that has been run is named for what was run, whatever the settings are now."""
+    own = runs[row.setup.name]
+    return row.label(Method.model_validate(own[0].settings["method"]) if own else None)
+
+
+def _verdict(runs: Mapping[str, Runs], labels: Mapping[str, str], metrics: Mapping[str, Metric]) -> Table:
     lines = []
     for task in _COLUMNS:
+        full = labels[f"{task}/{FULL}"]
         for rival in (VANILLA, MATCHED, "sgcl-fixed"):
             ours, theirs = runs[f"{task}/{FULL}"], runs[f"{task}/{rival}"]
             if not (ours and theirs):
-                lines.append([task, rival, "", NOT_RUN, "", ""])
+                lines.append([task, full, rival, "", NOT_RUN, "", ""])
                 continue
             accuracy, bleu = (difference(ours, theirs, name, metrics[name]) for name in ("accuracy", "bleu"))
             low, high = accuracy.interval
-            reading = "RE-GEM is better" if low > 0 else "RE-GEM is worse" if high < 0 else "inconclusive"
+            reading = "better" if low > 0 else "worse" if high < 0 else "inconclusive"
             seeds = f"{len(ours)} and {len(theirs)}"
-            lines.append([task, rival, seeds, show_difference(accuracy), show_difference(bleu), reading])
-    header = ["task", "rival", "seeds", "accuracy", "bleu", "by accuracy"]
+            lines.append([task, full, rival, seeds, show_difference(accuracy), show_difference(bleu), reading])
+    header = ["task", "method", "rival", "seeds", "accuracy", "bleu", "by accuracy"]
     note = f"A paired bootstrap. {MATCHED} computes as many gradients as RE-GEM."
     return Table("The full method less its rival, after the last epoch", header, lines, note)
 
 
 def _tables(table: str, title: str, methods: Mapping[str, Runs], metrics: Mapping[str, Metric]) -> Iterator[Table]:
     first = next(runs[0] for runs in methods.values() if runs)
-    last, lines = max(first.metrics), len(outputs.lines(first.folder, "source"))
+    last, lines = max(first.metrics), outputs.line_count(first.folder)
     note = f"{first.training().get('examples', 0):,} training and {lines:,} held-out sentences."
     yield score_table(f"{title}, after epoch 1", methods, metrics, _printed(table, "first"), 1, note)
     if last > 1:
         yield score_table(f"{title}, after epoch {last}", methods, metrics, _printed(table, "last"))
 
 
+def _human_table(methods: Mapping[str, Runs], metrics: Mapping[str, Metric]) -> Iterator[Table]:
+    scored = {method: [view for run in runs if (view := human.view(run))] for method, runs in methods.items()}
+    if first := next((runs[0] for runs in scored.values() if runs), None):
+        note = f"{outputs.line_count(first.folder)} lines of modern prose, each scored against both human references."
+        yield score_table("Table 3's runs on MERMAID's own test set", scored, metrics, {}, note=note)
+
+
 def _printed(table: str, epoch: str) -> dict[str, dict[str, float]]:
+    table = "4" if table == "claim" else table
     with _PRINTED.open(encoding="utf-8", newline="") as file:
         rows = [row for row in csv.DictReader(file, delimiter="\t") if (row["table"], row["epoch"]) == (table, epoch)]
     return {row["method"]: {name: float(it) for name, it in list(row.items())[3:] if it != "-"} for row in rows}

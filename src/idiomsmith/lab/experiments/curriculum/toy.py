@@ -1,6 +1,7 @@
 """What the smoke scale needs so as to run with no download: tiny random backbones, and synthetic corpora."""
 
 import json
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 from pathlib import Path
 
@@ -10,22 +11,62 @@ from transformers import AutoConfig, AutoModelForSeq2SeqLM
 
 from idiomsmith.files import staged
 from idiomsmith.lab.corpora import magpie
+from idiomsmith.lab.experiments.curriculum import human
 from idiomsmith.lab.names import choose
 
 PREFIX = "tiny:"
-_PEOPLE = ("Ana", "Omar", "Mei", "Ivo", "Zoe", "Raj", "Uma", "Leo", "Ida", "Sam", "Eva", "Tom")
-_IDIOMS = {"hit the roof": "over bills", "broke the ice": "with a joke", "saw red": "then", "sat tight": "all day"}
-_VERBS = {
+_PEOPLE = (
+    "Ana",
+    "Omar",
+    "Mei",
+    "Ivo",
+    "Zoe",
+    "Raj",
+    "Uma",
+    "Leo",
+    "Ida",
+    "Sam",
+    "Eva",
+    "Tom",
+    "Kim",
+    "Max",
+    "Noa",
+    "Ben",
+)
+_IDIOMS = {  # and the words that call for each
+    "hit the roof": "over bills",
+    "broke the ice": "with a joke",
+    "saw red": "then",
+    "sat tight": "all day",
+    "hit the road": "at dawn",
+    "broke the bank": "over dinner",
+    "saw the light": "at last",
+    "sat on the fence": "all year",
+    "spilled the beans": "with a grin",
+    "threw in the towel": "at noon",
+    "called it a day": "at dusk",
+    "lost heart": "again",
+}
+_VERBS = {  # the plain verb, and the rest of the line
     "devoured": ("read", "novels"),
     "drowned": ("worked", "in forms"),
     "flew": ("ran", "home"),
     "shone": ("won", ""),
+    "combed": ("read", "the files"),
+    "slaved": ("worked", "all day"),
+    "steered": ("ran", "the firm"),
+    "stole": ("won", "the show"),
+    "barked": ("said", "an order"),
+    "breathed": ("said", "a prayer"),
+    "crawled": ("went", "to bed"),
+    "sailed": ("went", "through exams"),
 }
+_SPLITS = ("training", "test", "training", "training", "development", "training", "training", "test")
 _BART_SIZES = (("layers", 1), ("attention_heads", 2), ("ffn_dim", 64))
 _FAMILIES = {
     "t5": (
         ["<pad>", "</s>", "<extra_id_0>", "<extra_id_1>"],
-        {"d_kv": 16, "d_ff": 64, "num_layers": 1, "num_heads": 2, "decoder_start_token_id": 0},
+        {"d_kv": 16, "d_ff": 64, "num_layers": 1, "num_heads": 4, "decoder_start_token_id": 0},
     ),
     "bart": (
         ["<s>", "<pad>", "</s>", "<mask>"],
@@ -45,7 +86,7 @@ def backbone(family: str, out: Path) -> Path:
         trainer = trainers.BpeTrainer(special_tokens=special, initial_alphabet=alphabet, show_progress=False)
         tokenizer.train_from_iterator(texts, trainer)
         torch.manual_seed(0)
-        config = AutoConfig.for_model(family, vocab_size=tokenizer.get_vocab_size(), d_model=32, **sizes)
+        config = AutoConfig.for_model(family, vocab_size=tokenizer.get_vocab_size(), d_model=64, **sizes)
         with staged(target) as folder:
             AutoModelForSeq2SeqLM.from_config(config).save_pretrained(folder)
             tokenizer.save(str(folder / "tokenizer.json"))
@@ -59,17 +100,34 @@ def corpora(target: Path) -> Path:
             for name in ("magpie", "mermaid"):
                 (folder / name).mkdir(parents=True)
             (folder / magpie.FILE).write_text("".join(json.dumps(row) + "\n" for row in _magpie()), "utf-8")
-            for name, people in (("train", _PEOPLE[4:]), ("val", _PEOPLE[:3])):
-                lines = [(person, verb, *_VERBS[verb]) for verb, person in product(_VERBS, people)]
-                source = "".join(f"{person} <V> {plain} <V> {rest} .\n" for person, _, plain, rest in lines)
-                (folder / f"mermaid/{name}.source").write_text(source, "utf-8")
-                written = "".join(f"{person} {verb} {rest} .\n" for person, verb, _, rest in lines)
-                (folder / f"mermaid/{name}.target").write_text(written, "utf-8")
+            lines = list(_mermaid())
+            for name, held_out in (("train", False), ("val", True)):
+                part = [line for split, *line in lines if (split != "training") == held_out]
+                _write(folder, [f"mermaid/{name}.source", f"mermaid/{name}.target"], part)
+            tested = [(source, target, target) for split, source, target in lines if split == "test"]
+            _write(folder, human.FILES, tested[: len(_VERBS)])
     return target
 
 
+def _write(folder: Path, names: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    """A file for each column."""
+    for name, column in zip(names, zip(*rows, strict=True), strict=True):
+        (folder / name).write_text("".join(line + "\n" for line in column), "utf-8")
+
+
+def _people(phrases: Iterable[str]) -> Iterator[tuple[str, str, str]]:
+    """Each person with each phrase, and their split. Only the pairing is new in dev and test."""
+    for (row, person), (column, phrase) in product(enumerate(_PEOPLE), enumerate(phrases)):
+        yield person, phrase, _SPLITS[(row + column) % len(_SPLITS)]
+
+
+def _mermaid() -> Iterator[tuple[str, str, str]]:
+    for person, verb, split in _people(_VERBS):
+        plain, rest = _VERBS[verb]
+        yield split, f"{person} <V> {plain} <V> {rest} .", f"{person} {verb} {rest} ."
+
+
 def _magpie() -> list[dict[str, object]]:
-    splits = ["development", "development", "test", "test", *["training"] * (len(_PEOPLE) - 4)]
     return [
         {
             "confidence": 1,
@@ -79,7 +137,7 @@ def _magpie() -> list[dict[str, object]]:
             "offsets": [[len(person) + 1, len(person) + 1 + len(idiom)]],
             "split": split,
         }
-        for (person, split), (idiom, rest) in product(zip(_PEOPLE, splits, strict=True), _IDIOMS.items())
-        for ending, label in ((rest, "i"), ("in the shed", "l"))
+        for person, idiom, split in _people(_IDIOMS)
+        for ending, label in ((_IDIOMS[idiom], "i"), ("in the shed", "l"))
         if label == "i" or idiom == "broke the ice"
     ]

@@ -17,10 +17,10 @@ from idiomsmith.lab.experiments.pie.pages import SAMPLE, Pages
 from idiomsmith.lab.experiments.pie.settings import SCALES, PieSettings
 from idiomsmith.lab.experiments.report import Piece
 from idiomsmith.lab.experiments.results import Finished, Metrics, all_finished, read_finished
-from idiomsmith.lab.experiments.runner import Run, run_folder
+from idiomsmith.lab.experiments.runner import Run, Selection, run_folder
 from idiomsmith.lab.metrics.base import Metric
 from idiomsmith.lab.metrics.settings import MetricSettings
-from idiomsmith.lab.metrics.table import load_metrics
+from idiomsmith.lab.metrics.table import METRICS, load_for_totals, load_metrics
 from idiomsmith.lab.names import choose, choose_class
 from idiomsmith.lab.training import outputs
 
@@ -44,6 +44,11 @@ class Pie(Experiment):
         for name in self.settings.sample_only:
             choose(self.systems, name, "system in sample_only")
 
+    @property
+    def selection(self) -> Selection:
+        methods = [it for it in self.settings.methods if self.corpus.has_dictionary or not it.startswith("pipeline")]
+        return self.request.selection.or_else((), methods)
+
     @cached_property
     def corpus(self) -> corpus.Corpus:
         return corpus.load(self.settings, self.request.data)
@@ -54,7 +59,7 @@ class Pie(Experiment):
         models = MetricSettings(
             language_model=own.language_model, cola_model=own.cola_model, download=True, device=self.request.device
         )
-        return load_metrics(own.metrics, models)
+        return load_metrics([*own.metrics, "gruen"] if own.cola_model else own.metrics, models)
 
     def runs(self) -> list[Run]:
         self._check_folder()
@@ -66,7 +71,9 @@ class Pie(Experiment):
         return [run for seed in seeds for name in names for way in paper.TABLES for run in self._runs(name, way, seed)]
 
     def report(self, finished: Sequence[Finished]) -> list[Piece]:
-        return Pages(finished, list(self.systems), self.metrics).pieces()
+        measured = {name for run in finished for scores in run.metrics.values() for name in scores}
+        metrics = load_for_totals([name for name in METRICS if name in measured], MetricSettings())
+        return Pages(finished, list(self.systems), metrics).pieces()
 
     def _check_folder(self) -> None:
         """Rows of one report must have been scored on the same lines."""
@@ -89,7 +96,7 @@ class Pie(Experiment):
                 perform, needs = partial(self._extract, whole, direction, lines), [whole]
             else:
                 perform, needs = partial(self._perform, name, direction, seed, lines), []
-            return Run(f"{direction}/{method}", seed, rows, perform, settings, needs)
+            return Run(f"{direction}/{method}", seed, rows, perform, settings, needs, rescore=self._rescore)
 
         if len(sample) == len(everything):
             return [run(name, everything)]
@@ -116,6 +123,13 @@ class Pie(Experiment):
         written = outputs.lines(source, f"epoch-{epoch}")
         chosen = [written[line] for line in lines]
         return {epoch: _save(folder, epoch, self._cases(direction, lines), chosen, self.metrics)}
+
+    def _rescore(self, run: Finished) -> dict[int, Metrics]:
+        """Metrics that were chosen after a run had finished are computed from its outputs."""
+        epoch = max(run.metrics)
+        if missing := {name: metric for name, metric in self.metrics.items() if name not in run.metrics[epoch]}:
+            logger.info("adding %s to %s", ", ".join(missing), run.folder)
+        return {epoch: run.metrics[epoch] | outputs.add_scores(run.folder, epoch, missing)}
 
     def _cases(self, direction: Direction, lines: list[int]) -> list[Case]:
         return [Case.of(self.corpus.parts["test"][line], direction) for line in lines]

@@ -9,8 +9,9 @@ from idiomsmith.lab.baselines.task import Direction
 from idiomsmith.lab.experiments.pie import paper
 from idiomsmith.lab.experiments.report import Heading, Piece, sample_table
 from idiomsmith.lab.experiments.results import Finished, by_method
-from idiomsmith.lab.experiments.tables import NOT_RUN, Runs, Table, score_table
+from idiomsmith.lab.experiments.tables import NOT_RUN, Runs, Table, gain_over_nothing, score_table, show_difference
 from idiomsmith.lab.metrics.base import Metric
+from idiomsmith.lab.training import outputs
 
 SAMPLE = "@sample"
 _WAYS = {"s2i": "towards idioms (s2i)", "i2s": "towards plain words (i2s)"}
@@ -40,7 +41,10 @@ class Pages:
         for suffix, heading in (("", "All {} test lines"), (SAMPLE, "A sample of {} test lines")):
             if runs := [run for run in self.finished if run.name.endswith(SAMPLE) == bool(suffix)]:
                 pieces += [Heading(heading.format(runs[0].settings["lines"])), *self._results(suffix)]
-        return [*pieces, *self._stages(), Heading("Outputs"), *self._outputs(), Heading("Settings"), self._settings()]
+        pieces += self._stages()
+        if outputs.has_text(self.finished[0].folder):
+            pieces += [Heading("Outputs"), *self._outputs()]
+        return [*pieces, Heading("Settings"), self._settings()]
 
     def _results(self, suffix: str) -> Iterator[Table]:
         columns = paper.printed()["columns"]
@@ -49,11 +53,26 @@ class Pages:
         header = ["method", *(f"{name} {way}" for name in _SUMMARY for way in paper.TABLES)]
         rows = zip(first.rows, second.rows, strict=True)
         yield Table("Table 5", header, [[a[0], *(_summary(it, at) for at in places for it in (a, b))] for a, b in rows])
+        yield self._against_copying(suffix)
         for (way, number), table in zip(paper.TABLES.items(), full, strict=True):
             if any(self._methods(way, suffix).values()):
                 yield replace(table, title=f"Table {number}: {_WAYS[way]}")
                 if phrase := [name for name in _PHRASE if name in self.metrics]:
                     yield replace(self._scores(way, suffix, phrase), title=f"The phrase and its context, {_WAYS[way]}")
+
+    def _against_copying(self, suffix: str) -> Table:
+        names = [name for name in _SUMMARY if name in self.metrics]
+        rows = [
+            [method, way, *(self._gain(runs, name) for name in names)]
+            for way in paper.TABLES
+            for method, runs in self._methods(way, suffix).items()
+            if runs and method != "copy"
+        ]
+        return Table("Each system less copying the input", ["method", "direction", *names], rows, "A paired bootstrap.")
+
+    def _gain(self, runs: Runs, name: str) -> str:
+        scored = [run for run in runs if name in _last(run)]
+        return show_difference(gain_over_nothing(scored, name, self.metrics[name])) if scored else ""
 
     def _scores(self, direction: Direction, suffix: str, columns: Sequence[str]) -> Table:
         """A row for each system. Copying is scored beside every run, so its row needs no run of its own."""

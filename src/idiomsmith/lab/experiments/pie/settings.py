@@ -12,6 +12,7 @@ SCALES = Path(__file__).with_name("scales.toml")
 
 class PieSettings(Baselines):
     seeds: list[int] = Field(default=[0], min_length=1)
+    methods: list[str] = Field(default_factory=list)  # what runs without --table and --method; empty: everything
     synthetic: bool = False  # a made-up corpus stands in where neither --data nor `pairs` is given
     pairs: Path | None = None  # absent: PIE
     columns: dict[str, str] = Field(default_factory=dict)
@@ -24,4 +25,4 @@ class PieSettings(Baselines):
     systems: list[str] = Field(default_factory=list)  # a researcher's own, as module:Class
     metrics: list[str] = Field(default=["default"])
     language_model: str = MetricSettings.language_model
-    cola_model: str | None = None
+    cola_model: str | None = None  # adds gruen to the metrics
