@@ -99,7 +99,11 @@ class Bench:
 
 def line(bench):
     path = bench.scratch / "line.md"
-    bench.compare(("vale", lambda: bench.vale(path)), one_line=lambda: bench.first_sight("--no-cache", path))
+    bench.compare(
+        ("vale", lambda: bench.vale(path)),
+        one_line_with_nothing_kept=lambda: bench.first_sight(path),
+        one_line_with_a_flag=lambda: bench.first_sight("--no-cache", path),
+    )
 
 
 def folder(bench):

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from dataclasses import replace
 from functools import partial
+from importlib import metadata
 from pathlib import Path
 
 import pytest
@@ -116,6 +117,11 @@ def test_a_change_of_code_or_flags_is_noticed(check, judged, monkeypatch):
     monkeypatch.setattr(cache, "_code", lambda: "another release")
     check()
     assert judged == [BEANS] * 3
+
+
+def test_the_key_knows_the_release_of_each_library():
+    releases = " ".join(cache._releases())
+    assert all(f"-{metadata.version(name)}." in releases for name in ("markdown-it-py", "onnxruntime", "tokenizers"))
 
 
 def test_other_weights_make_other_models_and_another_folder_does_not(tmp_path):

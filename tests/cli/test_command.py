@@ -113,6 +113,21 @@ def test_help_loads_no_model_library():
     assert {"numpy", "onnxruntime", "torch", "fastapi"}.isdisjoint(ran.stderr.split())
 
 
+def test_a_check_of_plain_prose_loads_neither_a_parser_of_flags_nor_the_engine(save):
+    save("a.md", "A zebra.")
+    program = "import sys; from idiomsmith.cli.main import main; main(['check', 'a.md']); print(*sys.modules)"
+    ran = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
+    assert ran.stderr.startswith("Found 0 idioms.")
+    assert {"pydantic", "rich", "onnxruntime", "filelock", "idiomsmith.cli.verbs"}.isdisjoint(ran.stdout.split())
+
+
+@pytest.mark.parametrize("paths", [[], ["a.md"], ["b.md"], ["c.md", "."], ["missing.md"]])
+def test_check_is_the_same_with_no_flag_as_through_the_parser(cli, save, paths):
+    for name, content in {"a.md": BEANS, "b.md": "A zebra.", "c.md": b"%PDF-"}.items():
+        save(name, content)
+    assert cli("check", *paths) == cli("check", "--", *paths)
+
+
 def test_a_mark_with_no_offer_is_reported(stub_cli):
     ran = stub_cli("fill", "--min-score", 1, "--json", "I was ___.")
     assert json.loads(ran.out)["unanswered"] == [{"start": 6, "end": 9, "words": ""}]

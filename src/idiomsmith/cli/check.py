@@ -1,8 +1,10 @@
 """`idiomsmith check`: report the idioms in documents, as a linter does."""
 
+import os
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 from typer import Context, Exit, Option, Typer
 
@@ -10,6 +12,9 @@ from idiomsmith.cli import flags, output, reports
 from idiomsmith.cli.projects import STDIN, Projects
 from idiomsmith.errors import InputError
 from idiomsmith.verbs.options import FindOptions
+
+if TYPE_CHECKING:
+    from idiomsmith.models.protocols import Networks
 
 
 class Format(StrEnum):
@@ -24,6 +29,15 @@ def add_to(app: Typer) -> None:
     app.command("check")(flags.with_options(_check, FindOptions, without=("all", "top")))
 
 
+def of_paths(paths: list[str], networks: "Networks | None") -> int:
+    """The command with no flag, as a hook runs it on every commit. Typer's parser would be a sixth of a short run."""
+    try:
+        _check(cast(Context, SimpleNamespace(obj=networks)), list(map(Path, paths)))
+    except Exit as ending:
+        return ending.exit_code
+    return 0
+
+
 def _check(
     context: Context,
     paths: flags.Documents = None,
@@ -36,9 +50,7 @@ def _check(
     no_baseline: Annotated[bool, Option("--no-baseline", help="Disregard the settings' baseline.")] = False,
     since: Annotated[str | None, Option(metavar="REF", help="Report only lines changed since a git revision.")] = None,
     exit_zero: Annotated[bool, Option("--exit-zero", help="Exit with 0 although there are findings.")] = False,
-    no_cache: Annotated[
-        bool, Option("--no-cache", envvar="IDIOMSMITH_NO_CACHE", help="Neither use nor keep cached findings.")
-    ] = False,
+    no_cache: Annotated[bool, Option("--no-cache", help="Neither use nor keep cached findings.")] = False,
     encoding: flags.Encoding = None,
     config: flags.Config = None,
     model: flags.Models = None,
@@ -64,10 +76,12 @@ def _check(
         if update_baseline:
             checker.update_baselines()
         else:
-            checker.report(_report(form, summary, not no_fixes), since, not no_cache)
+            use_cache = not (no_cache or os.environ.get("IDIOMSMITH_NO_CACHE"))
+            checker.report(_report(form, summary, not no_fixes), since, use_cache)
     except BrokenPipeError:
         output.hang_up()
-    raise Exit(2 if checker.failed else 1 if checker.found and not exit_zero else 0)
+    if checker.failed or (checker.found and not exit_zero):
+        raise Exit(2 if checker.failed else 1)
 
 
 def _report(form: Format, summary: bool, with_fixes: bool) -> reports.Report:

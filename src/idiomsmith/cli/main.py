@@ -86,8 +86,7 @@ def main(arguments: list[str] | None = None, networks: "Networks | None" = None)
     try:
         # Left to read sys.argv itself, Typer on Windows would expand %NAME%, $$ and ~ inside a user's text.
         arguments = sys.argv[1:] if arguments is None else arguments
-        app = application(*arguments[:1])
-        status = app(arguments, prog_name="idiomsmith", standalone_mode=False, obj=networks) or 0
+        status = _run(arguments, networks)
         sys.stdout.flush()
         return status
     except (BrokenPipeError, SystemExit) as stop:  # Typer and Rich answer a closed pipe by exiting with status 1
@@ -108,6 +107,14 @@ def main(arguments: list[str] | None = None, networks: "Networks | None" = None)
         except OSError:  # it is closed or full, which Python would report again at exit
             output.hang_up()
         return 2
+
+
+def _run(arguments: list[str], networks: "Networks | None") -> int:
+    if arguments[:1] == ["check"] and all(it[:1] != "-" and os.access(it, os.R_OK) for it in arguments[1:]):
+        from idiomsmith.cli import check
+
+        return check.of_paths(arguments[1:], networks)
+    return application(*arguments[:1])(arguments, prog_name="idiomsmith", standalone_mode=False, obj=networks) or 0
 
 
 def _describe(error: Exception) -> str:

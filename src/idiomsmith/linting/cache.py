@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 from dataclasses import asdict
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,8 @@ from idiomsmith.shelf import Shelf
 FORMAT = 1
 ROOM = 50_000_000  # bytes
 _PACKAGE = Path(__file__).parents[1]
-_LIBRARIES = ("markdown-it-py", "numpy", "onnxruntime", "onnxruntime-gpu", "sentencex", "tokenizers")
+_LIBRARIES = ("markdown_it", "numpy", "onnxruntime", "sentencex", "tokenizers")
+_UNUSED = ("lab", "lsp", "study", "web")  # by `check`
 
 
 class FindingsCache:
@@ -62,13 +64,17 @@ def _identity(editor: Editor) -> str | None:
 @cache
 def _code() -> str:
     """By its source, since a version's number stays the same from one commit to the next."""
-    from importlib.metadata import distributions
-
-    versions = [it.version for name in _LIBRARIES for it in distributions(name=name)]
-    digest = hashlib.sha256(repr([sys.version_info, versions]).encode())
-    for path in sorted(_PACKAGE.rglob("*.py")):
+    digest = hashlib.sha256(ascii([sys.version_info, _releases()]).encode())
+    folders = [it for it in _PACKAGE.iterdir() if it.is_dir() and it.name not in _UNUSED]
+    for path in sorted([*_PACKAGE.glob("*.py"), *(path for it in folders for path in it.rglob("*.py"))]):
         digest.update(path.read_bytes())
     return digest.hexdigest()
+
+
+def _releases() -> list[str]:
+    """Such as `numpy-2.3.1.dist-info`. To import `importlib.metadata` would take longer than all else here."""
+    homes = {Path(spec.origin).parents[1] for name in _LIBRARIES if (spec := find_spec(name)) and spec.origin}
+    return sorted(it.name for home in homes for it in home.glob("*-info") if it.name.startswith(_LIBRARIES))
 
 
 def _remark(finding: dict[str, Any], sides: list[str]) -> Remark:
