@@ -17,8 +17,7 @@ _STRETCH = 2 * (LONGEST_GAP + LONGEST_SLOT)  # how far from its rarest word a ma
 _BLOCK, _OVERLAP = 20_000, 100  # tokens held at a time, and shared with the next block
 _NEIGHBOURS = 6
 _JOINED, _JOINS = re.compile(r"\w-\Z"), re.compile(r"-\w")
-_NOUN_OPENERS = grammar.ARTICLES | set(grammar.POSSESSIVES)
-_VERB_OPENERS = grammar.MODALS | grammar.SUBJECTS | {"to", "not", "you"}
+_NOUN_OPENERS = grammar.NOUN_OPENERS | {"her"}
 _UNFITTING = {"someone": ("it", "this", "that"), "something": ("me", "you", "him", "her", "us")}
 
 
@@ -119,7 +118,7 @@ def _is_other(shape: Shape, steps: list[Step], text: str, tokens: Sequence[Token
         and tokens[last].word in grammar.FUNCTION_WORDS
     ):
         return False
-    return entry.role == "modifier" or previous in _VERB_OPENERS
+    return entry.role == "modifier" or previous in grammar.VERB_OPENERS or previous in ("not", "you")
 
 
 def _misplacement(shape: Shape, before: Sequence[str], is_hyphenated: bool) -> int:
@@ -128,7 +127,7 @@ def _misplacement(shape: Shape, before: Sequence[str], is_hyphenated: bool) -> i
     if shape.entry.role == "verb" and shape.voice == "active":
         after_opener = previous in _NOUN_OPENERS
         return 2 if after_opener or (is_hyphenated and "-" not in shape.entry.headword) else 0
-    return 2 if shape.entry.role == "noun" and previous in grammar.MODALS | grammar.SUBJECTS | {"to"} else 0
+    return 2 if shape.entry.role == "noun" and previous in grammar.VERB_OPENERS else 0
 
 
 def _closing_quote(text: str, tokens: Sequence[Token], start: int, stop: int) -> int:

@@ -10,8 +10,6 @@ _QUOTED = re.compile(
     r"\b(?:phrase|expression|saying|proverb|idiom|term|words?|motto|slogan|adage)[,:]? ?[\"“‘'] ?\Z", re.IGNORECASE
 )
 _LABELLED = re.compile(r"\b(?:case|policy|attitude|philosophy|principle) of [\"“‘']?\Z", re.IGNORECASE)
-_NOUN_OPENERS = grammar.ARTICLES | set(grammar.POSSESSIVES) - {"her"}
-_VERB_OPENERS = grammar.MODALS | grammar.SUBJECTS | {"to"}
 
 
 def is_mentioned(text: str, match: Match) -> bool:
@@ -38,8 +36,8 @@ def is_converted(match: Match) -> bool:
     if match.entry.role == "verb" and "base" not in match.forms:
         return False
     if match.hyphenated:
-        return governor(match.before) not in _VERB_OPENERS  # `to set-up a firm`
-    return _previous(match) in _NOUN_OPENERS and not match.has_article
+        return governor(match.before) not in grammar.VERB_OPENERS  # `to set-up a firm`
+    return _previous(match) in grammar.NOUN_OPENERS and not match.has_article
 
 
 def precedes_noun(match: Match) -> bool:

@@ -37,6 +37,8 @@ RUDE_VERBS = _union("rude")
 # In the same order of persons, so that one maps to another by position.
 POSSESSIVES, OBJECTS, REFLEXIVES = _CLASSES["possessives"], _CLASSES["objects"], _CLASSES["reflexives"]
 NOMINATIVES = _CLASSES["nominatives"]
+NOUN_OPENERS = ARTICLES | set(POSSESSIVES) - {"her"}  # `her` may be an object
+VERB_OPENERS = MODALS | SUBJECTS | {"to"}
 FUNCTION_WORDS = (
     AUXILIARIES
     | _union(
