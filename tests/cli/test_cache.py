@@ -14,6 +14,7 @@ import pytest
 import stubs
 
 from idiomsmith import files
+from idiomsmith.lanes import is_lane
 from idiomsmith.linting import cache, page
 from idiomsmith.models.bundle import Bundle
 from idiomsmith.shelf import Shelf
@@ -213,3 +214,14 @@ def test_lanes_keep_the_order_and_the_findings(cli, save, monkeypatch):
     places = [(it["path"], it["line"]) for it in map(json.loads, runs[0].out.splitlines())]
     assert places == [(f"{name}.md", line) for name in "abc" for line in range(1, 120, 2)]
     assert runs[0] == runs[1]
+
+
+def test_no_lane_converts_a_model_since_ctrl_c_could_not_stop_it(check, cli, save, monkeypatch):
+    in_lane, find_each = [], page.find_each
+    monkeypatch.setattr(page, "find_each", lambda *asked: in_lane.append(is_lane()) or find_each(*asked))
+    monkeypatch.setenv("IDIOMSMITH_THREADS", "2")
+    save("a.md", "It ticked me off.")
+    save("b.md", ROOF)
+    cli("models", "clear")
+    check()
+    assert in_lane == [False, True]
