@@ -97,6 +97,6 @@ def test_the_command_gives_typer_its_arguments_so_that_nothing_expands_them(monk
     from idiomsmith.cli import main
 
     received = []
-    monkeypatch.setattr(main, "app", lambda arguments, **_: received.append(arguments))
+    monkeypatch.setattr(main, "application", lambda first: lambda arguments, **_: received.append(arguments))
     monkeypatch.setattr("sys.argv", ["idiomsmith", "find", "%PATH% $$"])
     assert (main.main(), received) == (0, [["find", "%PATH% $$"]])
