@@ -19,8 +19,8 @@ _DATA = Path("data")
 def draw(
     context: Context,
     kind: Annotated[
-        Literal["marks", "verdicts", "rewrites", "candidates"],
-        Argument(help="Passages to mark, proposed spans to judge, idioms to rewrite, or a verb's edits to grade."),
+        Literal["marks", "verdicts", "rewrites", "requests", "candidates"],
+        Argument(help="Passages to mark, spans to judge, idioms to rewrite, phrases to ask for, or edits to grade."),
     ],
     out: Annotated[Path, Option(metavar="DIR", help="Where the sheets and their keys go.")],
     data: flags.Data = _DATA,
@@ -28,14 +28,14 @@ def draw(
     words: Annotated[int, Option(min=1, help="For marks: how many words to draw.")] = 50_000,
     most: Annotated[int, Option(min=1, help="For verdicts: the most for one entry, with those it has.")] = 30,
     verb: Annotated[Rewriter, Option(help="For candidates: whose.")] = "simplify",
-    count: Annotated[int, Option(min=1, help="For candidates: how many.")] = 3000,
+    count: Annotated[int, Option(min=1, help="For requests and candidates: how many.")] = 3000,
     labels: Annotated[Path | None, Option(metavar="DIR", help="The labels so far, if not the package's.")] = None,
     size: Annotated[int, Option(min=1, help="Lines on a sheet.")] = 150,
     seed: Annotated[int, Option(help="Of the sample.")] = 0,
 ) -> None:
     """Write sheets of what has no label yet."""
     from idiomsmith.lab.corpora.labels import LABELS
-    from idiomsmith.lab.real_text import grading, judging, marking, rewriting, sheets
+    from idiomsmith.lab.real_text import grading, judging, marking, requesting, rewriting, sheets
     from idiomsmith.lexicon.lexicon import built_in
     from idiomsmith.models.bundle import Bundle
     from idiomsmith.verbs.resources import Resources
@@ -47,6 +47,8 @@ def draw(
         items = judging.draw(data, split, built_in(), most, seed, labels)
     elif kind == "rewrites":
         items = rewriting.draw(data, split, labels)
+    elif kind == "requests":
+        items = requesting.draw(data, split, count, seed, labels)
     else:
         resources = Resources(built_in(), Bundle(networks=context.obj))
         items = grading.draw(resources, data, split, verb, count, seed, labels)
@@ -62,9 +64,9 @@ def add(
     data: flags.Data = _DATA,
 ) -> None:
     """Check a sheet's answers, and store them as offsets and checksums."""
-    from idiomsmith.lab.corpora import edits, marks, verdicts
+    from idiomsmith.lab.corpora import edits, marks, requests, verdicts
     from idiomsmith.lab.corpora.labels import write_labels
-    from idiomsmith.lab.real_text import grading, judging, marking, rewriting, sheets
+    from idiomsmith.lab.real_text import grading, judging, marking, requesting, rewriting, sheets
 
     if out.exists():
         raise InputError(f"{out} exists already; name a new file, or delete that one")
@@ -75,6 +77,8 @@ def add(
         write_labels(out, edits.COLUMNS, grading.rows(key, answers))
     elif "sense" in key[0]:
         write_labels(out, edits.REWRITE_COLUMNS, rewriting.rows(data, key, answers))
+    elif "request" in key[0]:
+        write_labels(out, requests.COLUMNS, requesting.rows(data, key, answers))
     else:
         write_labels(out, marks.COLUMNS, marking.rows(data, key, answers))
     print(out)

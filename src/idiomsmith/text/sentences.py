@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from sentencex import get_sentence_boundaries
 
+from idiomsmith.text.context import Context
 from idiomsmith.text.tokens import IN_WORD_MARKS
 
 Span = tuple[int, int]
@@ -26,6 +27,13 @@ def sentences(text: str) -> Iterator[Span]:
             if block[start:end].strip():
                 yield at + start, at + end
         at += ends[-1]
+
+
+def sentence_of(context: Context) -> Context:
+    """The phrase with the rest of the sentences that it touches, and no others."""
+    start, end = len(context.left), len(context.left + context.phrase)
+    touched = [span for span in sentences(context.text) if span[0] < end and start < span[1]]
+    return Context(context.text[touched[0][0] : start], context.phrase, context.text[end : touched[-1][1]].rstrip())
 
 
 def word_runs(text: str) -> Iterator[list[Span]]:

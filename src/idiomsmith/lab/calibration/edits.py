@@ -11,8 +11,7 @@ from idiomsmith.lab.corpora import edits, magpie, pie, verdicts
 from idiomsmith.lab.corpora.labels import LABELS, read_labels
 from idiomsmith.lab.corpora.records import read_text
 from idiomsmith.text.checksums import checksum
-from idiomsmith.text.context import Context
-from idiomsmith.text.sentences import sentences
+from idiomsmith.text.sentences import sentence_of, sentences
 
 _LONGEST_TEXT = 400
 
@@ -54,21 +53,15 @@ def _real_uses(data: Path) -> Iterator[str]:
     """The sentences of running text in which the matcher proposed an opaque entry."""
     for it in verdicts.read(data, "dev") if (data / "text").is_dir() else ():
         if it.entry.level == "opaque":
-            yield _sentence_of(it.context).text
+            yield sentence_of(it.context).text
 
 
 def _marked(data: Path) -> Iterator[str]:
     """Sentences of running text with a labeller's plain words, marked, in place of an idiom."""
     for change in edits.rewrites(data, "dev") if (data / "text").is_dir() else ():
-        sentence = _sentence_of(change.context)
+        sentence = sentence_of(change.context)
         if "[[" not in sentence.text and "]]" not in sentence.text:
             yield f"{sentence.left}[[{change.new}]]{sentence.right}"
-
-
-def _sentence_of(context: Context) -> Context:
-    start, end = len(context.left), len(context.left + context.phrase)
-    touched = [span for span in sentences(context.text) if span[0] < end and start < span[1]]
-    return Context(context.text[touched[0][0] : start], context.phrase, context.text[end : touched[-1][1]].rstrip())
 
 
 SETS = (

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from idiomsmith.formats.passage import Passage
-from idiomsmith.lab.corpora import edits, examples, running, verdicts
+from idiomsmith.lab.corpora import edits, examples, requests, running, verdicts
 from idiomsmith.lab.corpora.changes import substituted
 from idiomsmith.lab.corpora.labels import LABELS, read_labels
 from idiomsmith.lab.real_text import sheets
@@ -22,8 +22,9 @@ from idiomsmith.verbs.resources import Resources
 
 Drawn = TypeVar("Drawn")
 _PROPOSERS = {"idiomize": idiomize.propose, "fill": fill.propose, "metaphor": metaphor.propose}
-_FOR_A_PLACE, _FOR_AN_ENTRY = 3, 4  # the most candidates, and the most places
-_NOT_MEANT = 0.15  # the chance that a sense which is not meant is tried, as when the detector errs
+_FOR_A_PLACE = 3  # the most candidates of a verb that needs the networks
+_SUBSTITUTES, _FOR_AN_ENTRY = 5, 5  # the most for a place, and the most places
+_NOT_MEANT = 0.1  # the chance that a sense which is not meant is tried, as when the detector errs
 _SENTENCE = range(30, 160)  # characters
 
 
@@ -52,16 +53,15 @@ class _Request:
 def draw(
     resources: Resources, data: Path, split: str, verb: str, count: int, seed: int, labels: Path = LABELS
 ) -> list[Item]:
-    """About `count` candidates, at places that have no label for this verb yet."""
+    """About `count` candidates that have no label yet."""
     rows = read_labels(labels / "candidates" / split)
-    done = {(row["file"], int(row["start"])) for row in rows if row["verb"] == verb}
+    done = {(row["file"], int(row["start"]), row["new"]) for row in rows if row["verb"] == verb}
     source = _Source(data, split, labels, random.Random(seed))
     if verb == "simplify":
         items = _substitutes(source)
     else:
-        requests = _REQUESTS[verb](source)
-        items = (item for request in requests for item in _proposed(resources, verb, request))
-    return list(islice((it for it in items if (it.key["file"], it.key["start"]) not in done), count))
+        items = (item for request in _REQUESTS[verb](source) for item in _proposed(resources, verb, request))
+    return list(islice((it for it in items if (it.key["file"], it.key["start"], it.key["new"]) not in done), count))
 
 
 def _substitutes(source: _Source) -> Iterator[Item]:
@@ -79,7 +79,7 @@ def _substitutes(source: _Source) -> Iterator[Item]:
         match, prose = examples.locate(context, it.entry), text.prose(*it.place)
         if match and prose:
             start = it.start - len(context.left) + match.start
-            for change in source.shuffled(list(substituted(context.text, match, sense)))[:_FOR_A_PLACE]:
+            for change in source.shuffled(list(substituted(context.text, match, sense)))[:_SUBSTITUTES]:
                 place = prose[0].locate(start, start + len(change.context.phrase))
                 yield _item(text, place, change.context, [sense.id, "", change.new, "simplify"])
 
@@ -124,9 +124,14 @@ def _sentences(source: _Source) -> Iterator[_Request]:
             yield from (_Request(text, passage, *span) for span in source.shuffled(spans)[:1])
 
 
+def _asked_for(source: _Source) -> Iterator[_Request]:
+    for text, passage, start, end in source.shuffled(list(requests.places(source.data, source.split, source.labels))):
+        yield _Request(text, passage, start, end, f"[[{passage.text[start:end]}]]")
+
+
 def _marked_or_not(source: _Source) -> Iterator[_Request]:
-    pairs = zip_longest(_rewritten(source, "[[{}]]"), _sentences(source))
-    return filter(None, chain.from_iterable(pairs))
+    kinds = zip_longest(_asked_for(source), _rewritten(source, "[[{}]]"), _sentences(source))
+    return filter(None, chain.from_iterable(kinds))
 
 
 _REQUESTS: dict[str, Callable[[_Source], Iterator[_Request]]] = {

@@ -50,28 +50,29 @@ def rows(data: Path, key: list[dict[str, str]], answers: Path) -> list[list[obje
     """The label file's rows, from answers such as `12|idiom|bit the bullet`. `words #2` names a second occurrence."""
     found: list[dict[Span, str]] = [{} for _ in key]
     for where, at, (label, *rest) in sheets.answers(answers, len(key)):
-        start, end = int(key[at]["start"]), int(key[at]["end"])
-        text = running.text(data, key[at]["file"])
-        if text.checksum(start, end) != key[at]["checksum"] or not (prose := text.prose(start, end)):
-            raise InputError(f"{text.name} has changed since the sheet was drawn; draw it again")
         words, _, nth = "".join(rest[:1]).partition(" #")
-        places = [(first - start, last - start) for first, last in _places(words, *prose)]
+        start = int(key[at]["start"])
+        places = [(first - start, last - start) for first, last in places_of(words, data, key[at], where)]
         places = places[int(nth) - 1 :] if nth.isdecimal() else [it for it in places if it not in found[at]]
         if not places:
-            raise InputError(f"{where}: {words!r} is not in passage {at + 1}; copy the words as they stand")
+            raise InputError(f"{where}: {words!r} is not in passage {at + 1} that often; count again")
         found[at][places[0]] = sheets.label_named(label, marks.CLASSES, where)
     written = (" ".join(f"{start}-{end}:{label}" for (start, end), label in sorted(it.items())) for it in found)
     return [[*row.values(), cell] for row, cell in zip(key, written, strict=True)]
 
 
-def _places(words: str, passage: Passage, first: int, last: int) -> list[Span]:
+def places_of(words: str, data: Path, item: dict[str, str], where: str) -> list[Span]:
+    """Where some words stand in the file, within the stretch that a row of a key names."""
+    text, start, end = running.text(data, item["file"]), int(item["start"]), int(item["end"])
+    if text.checksum(start, end) != item["checksum"] or not (prose := text.prose(start, end)):
+        raise InputError(f"{text.name} has changed since the sheet was drawn; draw it again")
+    passage, first, last = prose
     spaced = r"\s+".join(map(re.escape, words.translate(_PLAIN_QUOTES).split()))
     pattern = re.compile(rf"(?<![^\W_]){spaced}(?![^\W_])", re.IGNORECASE)
-    return [
-        passage.locate(*it.span())
-        for it in pattern.finditer(passage.text.translate(_PLAIN_QUOTES), first, last)
-        if it[0]
-    ]
+    found = [it for it in pattern.finditer(passage.text.translate(_PLAIN_QUOTES), first, last) if it[0]]
+    if not found:
+        raise InputError(f"{where}: {words!r} is not in that passage; copy the words as they stand")
+    return [passage.locate(*it.span()) for it in found]
 
 
 def missed(data: Path, lexicon: Lexicon) -> list[tuple[str, int]]:
