@@ -1,7 +1,10 @@
 """The built-in entries are held to more than the schema asks of a user's."""
 
 import json
+import re
 from dataclasses import replace
+
+import pytest
 
 from idiomsmith.lab.corpora import examples
 from idiomsmith.lexicon.entries import twins
@@ -53,3 +56,22 @@ def test_every_substitute_can_be_fitted_into_an_example_of_its_sense(lexicon):
         return [(entry.headword, sense.substitutes[at]) for at in left]
 
     assert [it for entry in lexicon.entries for sense in entry.senses for it in unfitted(entry, sense)] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "first"),
+    [
+        ("We fear soaring costs.", r"\w+ly \w+ing|\w+ing"),
+        ("She scraped through.", r"only just (got|passed|survived).*"),
+        ("It came back to haunt them.", r"later (caused|harmed).*"),
+        ("They have set it aside.", r"\w+(ed|en|t) it.*"),
+    ],
+)
+def test_a_substitute_takes_the_form_of_its_place(lexicon, text, first):
+    (match,) = lexicon.matcher.find(text)
+    assert re.fullmatch(first, substitution(match, match.entry.senses[0]).settled[0])
+
+
+def test_a_noun_under_a_verb_entry_is_not_conjugated(lexicon):
+    (match,) = lexicon.matcher.find("They showcased it.")
+    assert "demonstrationed" not in [it for sense in match.entry.senses for it in substitution(match, sense).phrases]

@@ -30,7 +30,7 @@ def has_object_slot(template: str) -> bool:
 def render(template: str, role: str, place: Place) -> list[str]:
     """Every way to write `template` there. A slot that nothing fills takes each pronoun in turn."""
     chunks = template.split()
-    verb = int(grammar.is_adverb(chunks[0]) and not can_be("verb", chunks[0]))  # `badly hurt someone`
+    verb = verb_place(chunks)
     unused = list(place.fillers)
     options: list[Sequence[str]] = []
     for at, chunk in enumerate(chunks):
@@ -46,6 +46,12 @@ def render(template: str, role: str, place: Place) -> list[str]:
             spellings = _conjugated([word.replace("~", ""), *chunks[at + 1 :]], role, place)
         options.append([spelling + mark for spelling in spellings])
     return [" ".join(words) for words in product(*options)]
+
+
+def verb_place(chunks: Sequence[str]) -> int:
+    """Where the verb of a verb phrase stands: after any adverbs, as in `only just pass`."""
+    is_adverb = [(grammar.is_adverb(word) or word == "later") and not can_be("verb", word) for word in chunks]
+    return next((at for at, passed in enumerate(is_adverb) if not passed), len(chunks))
 
 
 def _is_noun(word: str, before: list[str]) -> bool:

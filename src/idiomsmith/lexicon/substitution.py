@@ -7,15 +7,17 @@ from dataclasses import dataclass
 from idiomsmith.lexicon.entries import Sense, unmarked
 from idiomsmith.lexicon.matcher import Match
 from idiomsmith.lexicon.patterns import SLOTS
-from idiomsmith.lexicon.rendering import Place, has_object_slot, render
+from idiomsmith.lexicon.rendering import Place, has_object_slot, render, verb_place
 from idiomsmith.lexicon.standing import precedes_noun
 from idiomsmith.text import grammar
-from idiomsmith.text.inflection import agrees, can_be, can_modify_noun, governor, indefinite_article
+from idiomsmith.text.inflection import Form, agrees, can_be, can_modify_noun, governor, indefinite_article
 from idiomsmith.text.tokens import Token, words
 
 _ARTICLE = re.compile(r"(?:an?|the) ")
 _NOUN_OPENERS = grammar.ARTICLES | {"another", "every", "each"} | set(grammar.POSSESSIVES) - {"her"}
 _NEGATED_AUXILIARIES = grammar.MODALS | grammar.DO | {"sha", "ai"}
+_BEFORE_PARTICIPLE = grammar.BE | grammar.HAVE | {"get", "gets", "got", "getting"}
+_BEFORE_BASE = grammar.BEFORE_BARE_INFINITIVE | grammar.DO | {"to", "you", "please"}
 _NUMBER = {"was": "were", "is": "are", "has": "have", "gets": "get"}
 
 
@@ -88,12 +90,51 @@ def _fitted(template: str, match: Match) -> Iterator[str]:
         shaped = shaped[article.end() :]  # `another [forty winks]` is `another short sleep`
     if role == "modifier":
         shaped = _graded_once(shaped, match.before)
+    if role == "verb" and not match.entry.own and _lacks_verb(shaped):  # a sense in which the verb is used as a noun
+        yield from render(shaped, "noun", Place(plural="s" in match.forms)) if "ing" not in match.forms else ()
+        return
     if match.shape.voice == "noun-passive":
         yield from _passive(shaped, match)
         return
     auxiliaries = " ".join(word for word in match.inserted if word in grammar.AUXILIARIES)
-    for form in match.forms or (None,):
-        yield from render(shaped, role, Place(form, match.plural, match.fillers, auxiliaries))
+    for form in _likeliest_first(match) or (None,):
+        for phrase in render(shaped, role, Place(form, match.plural, match.fillers, auxiliaries)):
+            if role == "verb" and form in ("ing", "participle") and _may_modify_noun(match):
+                yield from _adverb_first(phrase)
+            yield phrase
+
+
+def _lacks_verb(template: str) -> bool:
+    """A word that the table lacks altogether is taken for a verb."""
+    chunks = unmarked(template).split()
+    word = "".join(chunks[verb_place(chunks) :][:1])
+    return word != "be" and not can_be("verb", word) and (can_be("noun", word) or can_be("adj", word))
+
+
+def _likeliest_first(match: Match) -> list[Form]:
+    """Of the forms that are spelt alike, a participle needs an auxiliary nearby, and a base form mostly a cue too."""
+    near = set(match.before)
+    has_cue = {
+        "participle": not near.isdisjoint(_BEFORE_PARTICIPLE) or [it.word for it in match.after[:1]] == ["by"],
+        "past": True,
+        "base": not near.isdisjoint(_BEFORE_BASE) or not "".join(match.before[-1:]).isalnum(),
+    }
+    order = ["base", "participle", "past", "ing", "s"]
+    return sorted(match.forms, key=lambda form: (not has_cue.get(form, True), order.index(form)))
+
+
+def _may_modify_noun(match: Match) -> bool:
+    """A verb of one word, before a word that may be a noun or its adjective, and with no auxiliary of its own."""
+    following = match.after[0].word if match.after else ""
+    is_open = following.isalnum() and following not in grammar.FUNCTION_WORDS and not grammar.is_adverb(following)
+    return is_open and len(match.shape.elements) == 1 and governor(match.before) not in grammar.AUXILIARIES
+
+
+def _adverb_first(phrase: str) -> Iterator[str]:
+    """`[soaring] rates` are `sharply rising rates`."""
+    verb, _, adverb = phrase.partition(" ")
+    if adverb.endswith("ly") and grammar.is_adverb(adverb) and " " not in adverb:
+        yield f"{adverb} {verb}"
 
 
 def _as_adjective(template: str, match: Match) -> Iterator[str]:

@@ -178,9 +178,11 @@ def governor(before: Sequence[str]) -> str:
 
 
 def agrees(verb: str, before: Sequence[str]) -> bool:
-    """False where a form of `be` plainly cannot follow these words: `did be`, `they was`, `to are`."""
+    """False where a form of `be` plainly cannot follow these words: `did be`, `they was`, `is been`."""
     last = governor(before)
-    if verb not in grammar.BE or verb in ("been", "being"):
+    if verb == "been":
+        return last not in grammar.BE - {"'s"} | {"get", "gets", "got", "getting"}
+    if verb not in grammar.BE or verb == "being":
         return True
     if last in grammar.DO:
         return False
