@@ -1,9 +1,7 @@
 """Draw seeded edits of test text for a blind reading, or tally the labels. docs/real-text.md has the rubric.
 
-python benchmarks/readings.py --data DIR --out DIR [--marked FILE] [NAME ...]  # writes NAME.txt, without scores
+python benchmarks/readings.py --data DIR --out DIR [NAME ...]  # writes NAME.txt, without scores
 python benchmarks/readings.py --out DIR --tally  # reads NAME.labels, with lines such as `12|stilted` or `12|s`
-
-`--marked` is a file of sentences in which a labeller has put [[marks]] on a phrase.
 """
 
 import argparse
@@ -14,7 +12,7 @@ from collections import Counter
 from pathlib import Path
 
 from idiomsmith import Idiomsmith
-from idiomsmith.lab.corpora import running, verdicts
+from idiomsmith.lab.corpora import requests, running, verdicts
 from idiomsmith.lab.real_text.scoring import share
 from idiomsmith.text.context import Context
 from idiomsmith.text.sentences import sentences
@@ -52,7 +50,7 @@ READINGS = {  # the verb, the size of the sample, and its texts
     "meanings": ("find", 150, lambda given: passages(given.data, *MANUALS)),
     "simplify-manuals": ("simplify", 300, lambda given: passages(given.data, *MANUALS)),
     "simplify-general": ("simplify", 300, lambda given: general(given.data)),
-    "idiomize-marked": ("idiomize", 300, lambda given: given.marked.read_text("utf-8").splitlines()),
+    "idiomize-marked": ("idiomize", 300, lambda given: requests.marked(given.data, "test")),
     "idiomize-fiction": ("idiomize", 100, lambda given: fiction(given.data)),
     "fill": ("fill", 100, lambda given: blanks(given.data)),
     "metaphor": ("metaphor", 100, lambda given: fiction(given.data)),
@@ -95,13 +93,12 @@ def main():
     parser.add_argument("names", nargs="*", default=list(READINGS))
     parser.add_argument("--data", type=Path, default=Path("data"))
     parser.add_argument("--out", type=Path, required=True)
-    parser.add_argument("--marked", type=Path)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--tally", action="store_true")
     given = parser.parse_args()
     smith = Idiomsmith()
     given.out.mkdir(parents=True, exist_ok=True)
-    for name in (name for name in given.names if given.tally or given.marked or name != "idiomize-marked"):
+    for name in given.names:
         facts = tally(name, given.out) if given.tally else draw(smith, name, given)
         print(json.dumps({"reading": name, **facts}), flush=True)
 

@@ -4,7 +4,7 @@ import pytest
 
 from idiomsmith.lab.corpora.changes import with_corruptions
 from idiomsmith.lab.corpora.corruptions import corrupted
-from idiomsmith.models.verifying import CLEAN, HARMFUL, Change
+from idiomsmith.models.verifying import BROKEN, CLEAN, Change
 from idiomsmith.text.context import Context
 
 
@@ -23,5 +23,5 @@ def test_the_faults_that_a_phrase_can_get(left, new, right, expected):
 def test_each_change_stands_beside_a_corruption_of_itself():
     change = Change(Context("She ", "threw in the towel", "."), "gave up")
     good, bad = with_corruptions([change], borrowing=False)
-    assert (good.change, good.grade, bad.grade, bad.change.context) == (change, CLEAN, HARMFUL, change.context)
+    assert (good.change, good.grade, bad.grade, bad.change.context) == (change, CLEAN, BROKEN, change.context)
     assert bad.change.new != change.new

@@ -4,10 +4,10 @@ from collections import Counter
 
 import pytest
 
-from idiomsmith.lab.corpora import contrasts, edits, marks, verdicts
+from idiomsmith.lab.corpora import contrasts, edits, marks, requests, verdicts
 from idiomsmith.lab.corpora.labels import LABELS, read_labels
 from idiomsmith.lab.real_text import scoring
-from idiomsmith.models.verifying import HARMFUL
+from idiomsmith.models.verifying import BROKEN
 
 PAGE = "# Notes\r\n\r\nWe spilled the *beans* &amp; `code`, then\r\nshaved a gnu.\r\n\r\nIt literally hit the roof.\r\n"
 
@@ -59,19 +59,26 @@ def test_a_rewrite_is_stored_with_its_place_and_sense(labelled, tmp_path, lexico
     assert change.definition == lexicon.get("spill the beans").senses[0].definition
 
 
+def test_a_request_is_found_again_in_its_sentence(labelled, tmp_path):
+    _, _, out = labelled("requests", "1|shaved a gnu\n")
+    assert "gnu" not in out.read_text()
+    (sentence,) = requests.marked(tmp_path / "data", "dev", tmp_path / "labels")
+    assert " ".join(sentence.split()).endswith("then [[shaved a gnu]].")
+
+
 @pytest.mark.parametrize(("verb", "old"), [("simplify", "spilled the beans"), ("fill", "")])
 def test_a_graded_candidate_is_found_again_as_the_verb_proposed_it(labelled, tmp_path, verb, old):
     labelled("verdicts", VERDICTS), labelled("rewrites", "1|told all\n")
     _, sheet, _ = labelled("candidates", "1|grammar\n", verb)
     (graded,) = edits.graded(tmp_path / "data", "dev", verb, tmp_path / "labels")
-    assert (graded.change.context.left, graded.change.context.phrase, graded.grade) == ("We ", old, HARMFUL)
+    assert (graded.change.context.left, graded.change.context.phrase, graded.grade) == ("We ", old, BROKEN)
     assert sheet.read_text().endswith(f"1: {graded.change.new}\n")
 
 
 @pytest.mark.parametrize(
     ("kind", "answers", "message"),
     [
-        ("marks", "1|idiom|kicked the bucket", "is not in passage 1"),
+        ("marks", "1|idiom|kicked the bucket", "is not in that passage"),
         ("marks", "9|idiom|gnu", "a number from 1 to 2"),
         ("marks", "1|joke|gnu", "'joke' is no label"),
         ("verdicts", "1|literal", "no answer for 2"),

@@ -15,6 +15,7 @@ LEXICON = Lexicon(
     [
         Entry(("behind the scenes",), (Sense("out of sight", ("private", "internally", "secretly")),), "modifier"),
         Entry(("all ears",), (Sense("listening", ("attentive",)),), "modifier"),
+        Entry(("cut corners",), (Sense("to save effort", ("take shortcuts", "do poor work")),), "verb"),
     ]
 )
 
@@ -27,15 +28,15 @@ class Verifier:
 
     def grade(self, change):
         self.read.append(change)
-        return np.array([0.98, 0.01, 0.01] if change.new in self.clean else [0.01, 0.01, 0.98])
+        return np.array([0.97, 0.01, 0.01, 0.01] if change.new in self.clean else [0.01, 0.01, 0.49, 0.49])
 
 
 @pytest.fixture
 def verifying(tmp_path):
-    def make(verifier, count=2):
+    def make(verifier, count=2, **settings):
         verbs = ("simplify", "idiomize", "fill", "metaphor")
         (tmp_path / calibration.FILE).write_text(
-            calibration.to_json({verb: {"settings": {"verified": count}} for verb in verbs})
+            calibration.to_json({verb: {"settings": {"verified": count, **settings}} for verb in verbs})
         )
         return Idiomsmith(lexicon=LEXICON, networks=replace(stubs.NETWORKS, verifier=verifier, calibration=tmp_path))
 
@@ -50,6 +51,13 @@ def test_it_reads_the_finished_sentence_and_its_choice_comes_first(verifying):
         ("Behind the scenes", "Private", ", it runs.", "out of sight"),
         ("Behind the scenes", "Internally", ", it runs.", "out of sight"),
     ]
+
+
+def test_without_the_generator_it_chooses_the_form_too_and_each_substitute_is_offered_once(verifying, monkeypatch):
+    monkeypatch.delattr(stubs.Generator, "score")
+    (edit,) = verifying(Verifier("took shortcuts"), 6, generator=0).simplify("Builders cut corners.").edits
+    assert edit.new == "took shortcuts"
+    assert [it.new.split()[1:] for it in edit.alternatives] == [["poor", "work"]]
 
 
 def test_an_idiom_stays_where_every_rewrite_is_harmful(verifying):

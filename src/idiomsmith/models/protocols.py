@@ -84,7 +84,7 @@ class Verifier(Protocol):
     """Reads a sentence as an edit would leave it."""
 
     def grade(self, change: Change) -> np.ndarray:
-        """The probabilities of `verifying.GRADES`: clean, stilted and harmful."""
+        """The probabilities of `verifying.GRADES`: clean, stilted, untrue and broken."""
 
 
 @dataclass(frozen=True)

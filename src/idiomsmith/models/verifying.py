@@ -9,7 +9,7 @@ from idiomsmith.models.readings import Reading
 from idiomsmith.text.context import Context, tidy
 from idiomsmith.text.inflection import indefinite_article
 
-CLEAN, STILTED, HARMFUL = GRADES = range(3)
+CLEAN, STILTED, UNTRUE, BROKEN = GRADES = range(4)  # the last two are harmful: to the meaning, and to the grammar
 _BEFORE, _AFTER, _DEFINITION_WORDS = 11, 7, 8
 _MOST_TOKENS = 80  # of each piece
 _ARTICLE = re.compile(r"\ban?\Z")

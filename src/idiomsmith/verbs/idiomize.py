@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from idiomsmith.lexicon.entries import Entry, Sense
+from idiomsmith.lexicon.gists import Gist, gist, gists, likeness
 from idiomsmith.lexicon.insertion import Insertion, Neighbours, insertions
 from idiomsmith.models import prompts
 from idiomsmith.models.calibration import Features
@@ -70,7 +71,7 @@ def _proposal(resources: Resources, text: str, phrases: list[Phrase], top: int, 
     taken = neighbours.taken_by([offer.insertion for offer in offers])
     place, wordings = taken.around(place), [taken.completing(offer.insertion) for offer in offers]
     fits = resources.models.generator("idiomize").score(prompts.idiomize(place.context(text)), wordings)
-    candidates = [_candidate(*offered, phrase) for offered in zip(offers, wordings, fits, strict=True)]
+    candidates = [_candidate(*offered, phrase, is_marked) for offered in zip(offers, wordings, fits, strict=True)]
     weights = resources.models.weights("idiomize")
     score = sigmoid(weights.total(SCORE, best_of(candidates, weights).features[SCORE]))
     proposal = Proposal(place, scored_from_best(candidates, score, weights), threshold, marked=phrase.place)
@@ -78,16 +79,29 @@ def _proposal(resources: Resources, text: str, phrases: list[Phrase], top: int, 
     return in_own_order(proposal, weights.setting(threshold))  # the retriever knows better which idiom is meant
 
 
-def _candidate(offer: _Offer, wording: str, fit: float, phrase: Phrase) -> Candidate:
-    rank = {"prior": offer.prior, "fit": fit, **_wording_features(offer.insertion)}
+def _candidate(offer: _Offer, wording: str, fit: float, phrase: Phrase, is_marked: bool) -> Candidate:
+    rank = {"prior": offer.prior, "fit": fit, **_wording_features(offer.insertion), **_gist_features(offer, phrase)}
     score = {
         "bias": 1.0,
         **rank,
         "similarity": offer.similarity,
         "place": phrase.score,
+        "marked": float(is_marked),
         "own_listed": float(offer.entry.own and offer.insertion.listed),  # the user vouches for it
     }
     return Candidate(wording, {RANK: rank, SCORE: score}, offer.entry.headword, offer.sense.definition)
+
+
+def _gist_features(offer: _Offer, phrase: Phrase) -> Features:
+    """Near meanings and opposites have like vectors, but they are not put in the same words."""
+    own = gist(phrase.place.inner)
+    likenesses = [likeness(own, it) for it in gists(offer.sense)] or [0.0]
+    return {
+        "same_words": float(max(likenesses) == 1),
+        "most_words": max(likenesses),
+        "usual_words": sum(likenesses) / len(likenesses),
+        "defining_words": likeness(own, gist(offer.sense.definition)),
+    }
 
 
 def _wording_features(insertion: Insertion) -> Features:
@@ -103,6 +117,9 @@ def _choose(resources: Resources, phrases: list[Phrase]) -> tuple[Phrase, np.nda
     vectors, biases = resources.derived("idiomize", lambda: _senses(resources))
     joint = np.stack([phrase.vector for phrase in phrases]) @ vectors.T / TEMPERATURE + biases  # [phrases, senses]
     joint += weights.setting("place") * np.array([[phrase.score] for phrase in phrases])
+    by_gist = resources.derived("idiomize gists", lambda: _rows_by_gist(resources))
+    for scores, phrase in zip(joint, phrases, strict=True):
+        scores[by_gist.get(gist(phrase.place.inner), [])] += weights.setting("same_words")
     row = int(np.logaddexp.reduce(joint).argmax())
     entry, sense = resources.index.senses[row]
     wordings = [list(insertions(entry, sense, phrase.context)) or [_NO_WORDING] for phrase in phrases]
@@ -127,6 +144,14 @@ def _offers(
             for insertion in insertions(entry, sense, phrase.context, neighbours)
         ]
     return offers
+
+
+def _rows_by_gist(resources: Resources) -> dict[Gist, list[int]]:
+    rows: dict[Gist, list[int]] = {}
+    for row, (_, sense) in enumerate(resources.index.senses):
+        for found in set(gists(sense)):
+            rows.setdefault(found, []).append(row)
+    return rows
 
 
 def _senses(resources: Resources) -> tuple[np.ndarray, np.ndarray]:

@@ -1,7 +1,7 @@
 """Turning scored candidates into an edit."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -24,6 +24,7 @@ class Candidate:
     features: Mapping[str, Features]  # by scorer; `models calibrate` fits a weight to each name
     idiom: str | None = None
     definition: str | None = None
+    family: Hashable = None  # shared by forms of the same words, of which only the best is offered
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,11 @@ class Proposal:
         """The best candidate, with the runners-up. None if no candidate differs from what stands there."""
         place, ranked = self.place, self.ranked
         offered: dict[str, Alternative] = {}
+        families: set[Hashable] = set()
         for candidate, score in ranked:
+            if candidate.family and candidate.family in families:
+                continue
+            families.add(candidate.family)
             new = self.styled(text, candidate)
             key = candidate.idiom if one_per_idiom and candidate.idiom else new
             shown = max(_LEAST_SCORE, round(score, 3))

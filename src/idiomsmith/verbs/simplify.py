@@ -1,4 +1,4 @@
-"""`simplify`: the lexicon offers plain substitutes, and the generator picks the one that fits the sentence."""
+"""`simplify`: the lexicon offers plain substitutes, and the verifier or a generator picks the one that fits."""
 
 import math
 import re
@@ -37,6 +37,8 @@ from idiomsmith.verbs.resources import Resources
 from idiomsmith.verbs.verify import verified
 
 DISCOUNT = "discount"  # the scorer whose total is the logarithm of a factor on the score
+GENERATOR = "generator"  # the setting that gives the generator a say; at 0 it is not even downloaded
+_MINOR = 0.4
 _QUOTE = re.compile(r"""["“”‘]|(?<!\w)'(?!s\b)|(?<![sS\s])['’](?!\w)""")
 _IN_BRACKETS, _LONGEST_ASIDE = re.compile(r"\([^()]*\Z"), 400
 _HARMLESS = grammar.INTENSIFIERS | grammar.DETERMINERS | grammar.AUXILIARIES | set(grammar.POSSESSIVES)
@@ -59,8 +61,9 @@ def simplify(resources: Resources, text: str, options: SimplifyOptions) -> Rewri
         proposed = {use.match: edit_of(use) for use in wanted}
         good = [edit for edit in proposed.values() if edit and edit.score >= least]
         if options.always and not good:
-            others = [edit_of(use) for use in uses if use.match not in proposed]
-            good = sorted(filter(None, [*proposed.values(), *others]), key=lambda edit: -edit.score)[:1]
+            offered = ((use, proposed.get(use.match) or edit_of(use)) for use in uses)
+            merits = {edit: _merit(use, edit, options) for use, edit in offered if edit}
+            good = sorted(merits, key=merits.__getitem__, reverse=True)[:1]
         for edit in good:
             if not edits or edits[-1].end <= edit.start:  # an edit can take in a preposition that opens the next idiom
                 edits.append(edit)
@@ -114,6 +117,12 @@ def _is_wanted(resources: Resources, use: Use, options: SimplifyOptions) -> bool
     return is_figurative and use.is_within(options.level)
 
 
+def _merit(use: Use, edit: Edit, options: SimplifyOptions) -> float:
+    """Which of a sentence's doubtful edits is made: a fluent change of `walk` matters less than that of an idiom."""
+    is_minor = use.match.entry.kind == "word" or not use.is_within(options.level)
+    return use.figurative * math.sqrt(edit.score) * (_MINOR if is_minor else 1.0)
+
+
 def _proposal(resources: Resources, text: str, use: Use) -> Proposal | None:
     match, weights = use.match, resources.models.weights("simplify")
     if use.is_term:
@@ -164,17 +173,27 @@ def _candidates(
     meant: tuple[Sense, float],
     shared: dict[str, Features],
 ) -> list[Candidate]:
-    """Each substitute of a sense in its best form. Fits under different senses' prompts are only roughly comparable."""
+    """A sense's substitutes: each in the generator's choice of form, or else in every form that could stand there.
+
+    Fits under different senses' prompts are only roughly comparable.
+    """
     sense, chance = meant
     plain = [phrase for phrase in offer.phrases if not _is_idiom(resources, phrase)] or list(offer.phrases)
-    fits = resources.models.generator("simplify").score(prompts.simplify(context, offer.hints), plain)
-    best: dict[int, Candidate] = {}
-    for phrase, fit in sorted(zip(plain, fits, strict=True), key=lambda pair: -pair[1]):
+    fits: dict[str, Features] = {phrase: {} for phrase in plain}
+    if resources.models.weights("simplify").setting(GENERATOR):
+        scores = resources.models.generator("simplify").score(prompts.simplify(context, offer.hints), plain)
+        best: dict[int, tuple[str, Features]] = {}
+        for phrase, fit in sorted(zip(plain, scores, strict=True), key=lambda pair: -pair[1]):
+            best.setdefault(offer.phrases[phrase], (phrase, {"fit": fit}))
+        fits = dict(best.values())
+    candidates = []
+    for phrase, measured in fits.items():
         place = offer.phrases[phrase]  # the lexicon lists the best substitute first
-        rank = {"fit": fit, "log_sense": math.log(chance), "place": place}
-        features = shared | {RANK: rank, SCORE: {**shared[SCORE], "fit": fit}}
-        best.setdefault(place, Candidate(phrase, features, match.entry.headword, sense.definition))
-    return list(best.values())
+        rank = {**measured, "log_sense": math.log(chance), "place": place, "first": float(place == 0)}
+        rank["other_form"] = float(phrase != next(it for it in plain if offer.phrases[it] == place))
+        features = shared | {RANK: rank, SCORE: {**shared[SCORE], **measured}}
+        candidates.append(Candidate(phrase, features, match.entry.headword, sense.definition, (sense.id, place)))
+    return candidates
 
 
 def _is_idiom(resources: Resources, phrase: str) -> bool:

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from idiomsmith.models.calibration import Features
-from idiomsmith.models.verifying import CLEAN, HARMFUL, Change
+from idiomsmith.models.verifying import BROKEN, CLEAN, UNTRUE, Change
 from idiomsmith.verbs.ranking import Candidate, Proposal, log_odds, sigmoid
 from idiomsmith.verbs.resources import Resources
 
@@ -41,7 +41,11 @@ def verified(resources: Resources, verb: str, text: str, proposal: Proposal, one
 def _verdict(resources: Resources, verb: str, text: str, proposal: Proposal, candidate: Candidate) -> Features:
     change = Change(proposal.place.context(text), proposal.styled(text, candidate), candidate.definition or "")
     chances = resources.models.verifier(verb).grade(change)
-    return {"clean": log_odds(float(chances[CLEAN])), "harmless": -log_odds(float(chances[HARMFUL]))}
+    return {
+        "clean": log_odds(float(chances[CLEAN])),
+        "harmless": -log_odds(float(chances[UNTRUE] + chances[BROKEN])),
+        "grammatical": -log_odds(float(chances[BROKEN])),
+    }
 
 
 def in_own_order(proposal: Proposal, least: float) -> Proposal:

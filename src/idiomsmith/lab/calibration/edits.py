@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from idiomsmith.lab.corpora import edits, magpie, pie, verdicts
+from idiomsmith.lab.corpora import magpie, pie, requests, verdicts
 from idiomsmith.lab.corpora.labels import LABELS, read_labels
 from idiomsmith.lab.corpora.records import read_text
 from idiomsmith.text.checksums import checksum
@@ -56,17 +56,13 @@ def _real_uses(data: Path) -> Iterator[str]:
             yield sentence_of(it.context).text
 
 
-def _marked(data: Path) -> Iterator[str]:
-    """Sentences of running text with a labeller's plain words, marked, in place of an idiom."""
-    for change in edits.rewrites(data, "dev") if (data / "text").is_dir() else ():
-        sentence = sentence_of(change.context)
-        if "[[" not in sentence.text and "]]" not in sentence.text:
-            yield f"{sentence.left}[[{change.new}]]{sentence.right}"
+def _requests(data: Path) -> list[str]:
+    return requests.marked(data, "dev") if (data / "text").is_dir() else []
 
 
 SETS = (
     EditSet("simplify-text", "simplify", 800, _real_uses),
-    EditSet("idiomize-marked", "idiomize", 150, _marked),
+    EditSet("idiomize-marked", "idiomize", 750, _requests),
     EditSet("simplify", "simplify", 400, lambda data: (use.context.text for use in magpie.uses(data, "dev"))),
     EditSet("idiomize-pie", "idiomize", 250, lambda data: (pair.plain_context.text for pair in pie.pairs(data, "dev"))),
     EditSet("idiomize-fiction", "idiomize", 250, _fiction),

@@ -12,7 +12,7 @@ from idiomsmith.lab.corpora.records import Split
 from idiomsmith.lexicon.entries import Sense
 from idiomsmith.lexicon.matcher import Match
 from idiomsmith.lexicon.substitution import substitution
-from idiomsmith.models.verifying import CLEAN, HARMFUL, Change
+from idiomsmith.models.verifying import BROKEN, CLEAN, UNTRUE, Change
 from idiomsmith.text.context import Context
 from idiomsmith.text.edits import match_style
 
@@ -51,9 +51,9 @@ def with_corruptions(changes: Sequence[Change], borrowing: bool = True) -> list[
         found.append(Graded(change, CLEAN))
         other = chance.choice(alike[_outline(change)])
         if borrowing and chance.random() > _OF_GRAMMAR and other.new != change.new:
-            found.append(Graded(replace(other, context=change.context), HARMFUL))
+            found.append(Graded(replace(other, context=change.context), UNTRUE))
         elif spoilt := corrupted(change.new, change.context, chance):
-            found.append(Graded(replace(change, new=spoilt), HARMFUL))
+            found.append(Graded(replace(change, new=spoilt), BROKEN))
     return found
 
 
@@ -76,7 +76,7 @@ def wrong_senses(split: Split) -> list[Graded]:
         if (match := examples.locate(use.context))
     ]
     options = (list(substituted(*use)) for use in uses)
-    return [Graded(chance.choice(changes), HARMFUL) for changes in options if changes]
+    return [Graded(chance.choice(changes), UNTRUE) for changes in options if changes]
 
 
 def _is_apart(other: Sense, sense: Sense) -> bool:

@@ -2,7 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any, ClassVar
 
 import numpy as np
@@ -10,13 +11,15 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy, normalize
 
-from idiomsmith.lab.corpora import examples, mermaid, pie
+from idiomsmith.lab.corpora import edits, examples, mermaid, pie, verdicts
+from idiomsmith.lab.corpora.records import Split
 from idiomsmith.lab.objectives.base import Reader
 from idiomsmith.lab.objectives.encoder import Encoder, mean
 from idiomsmith.lexicon.entries import Entry, Sense
 from idiomsmith.models.prototypes import write_prototypes
 from idiomsmith.models.readings import END, START, TEMPERATURE, VERB, Reading, about_sense
 from idiomsmith.text.context import Context
+from idiomsmith.text.sentences import sentence_of
 
 _TAGGING_WEIGHT = 0.5
 _FEWEST_USES = 3  # for a prototype; the mean of fewer says more about their sentences than about the sense
@@ -62,11 +65,29 @@ def _ambiguous(linked: list[examples.Linked]) -> list[Record]:
     ]
 
 
+def _rewritten(data: Path, split: Split) -> list[Record]:
+    return [
+        Record(context, _senses(entry, sense), (START, END), entry.headword, sense.id)
+        for change, entry, sense in edits.rewritten_senses(data, split)
+        for context in [sentence_of(replace(change.context, phrase=change.new))]
+    ]
+
+
+def _judged(data: Path, split: Split) -> list[Record]:
+    return [
+        Record(sentence_of(it.context), _senses(it.entry, it.sense), (), it.entry.headword, it.sense.id)
+        for it in verdicts.read(data, split)
+        if it.sense and len(it.entry.senses) > 1
+    ]
+
+
 class Retriever(Encoder):
     outputs = 3
     sources: ClassVar[dict[str, Reader]] = {
         "pie/idiomize": lambda data, split: _plain(pie.linked(data, split)),
         "lexicon/idiomize": lambda _, split: _plain(examples.linked(split)),
+        "rewrites/idiomize": _rewritten,
+        "verdicts/explain": _judged,
         "pie/explain": lambda data, split: _ambiguous(pie.linked(data, split)),
         "lexicon/explain": lambda _, split: _ambiguous(examples.linked(split)),
         "mermaid/metaphor": lambda data, split: [Record(it.context, tags=(VERB,)) for it in mermaid.verbs(data, split)],

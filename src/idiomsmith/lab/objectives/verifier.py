@@ -1,4 +1,4 @@
-"""The verifier learns whether an editor would accept a change, reword it, or find it harmful."""
+"""The verifier learns whether an editor would accept a change, reword it, or find its meaning or its grammar wrong."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
