@@ -22,7 +22,7 @@ def labelled(stub_cli, tmp_path):
         common = ("--data", tmp_path / "data")
         chosen = ("--labels", tmp_path / "labels", *(("--verb", verb, "--count", 1) if verb else ()))
         stub_cli("labels", "draw", kind, "--split", "dev", "--out", tmp_path / "sheets", *chosen, *common)
-        (tmp_path / "answers.txt").write_text(answers)
+        (tmp_path / "answers.txt").write_text(answers, "utf-8")
         sheet, out = tmp_path / f"sheets/{verb or kind}-dev-001.txt", tmp_path / f"labels/{kind}/dev/1.tsv"
         return stub_cli("labels", "add", sheet, tmp_path / "answers.txt", "--out", out, *common), sheet, out
 
@@ -64,6 +64,21 @@ def test_a_request_is_found_again_in_its_sentence(labelled, tmp_path):
     assert "gnu" not in out.read_text()
     (sentence,) = requests.marked(tmp_path / "data", "dev", tmp_path / "labels")
     assert " ".join(sentence.split()).endswith("then [[shaved a gnu]].")
+
+
+def test_answers_may_be_pasted_from_a_chat(labelled, tmp_path):
+    labelled("verdicts", VERDICTS), labelled("rewrites", "```txt\n1|told Zoe\u0308\n|\n```\n")
+    assert [it.new for it in edits.rewrites(tmp_path / "data", "dev", tmp_path / "labels")] == ["told Zo\xeb"]
+
+
+def test_missing_words_are_not_taken_for_no_rewrite(labelled):
+    labelled("verdicts", VERDICTS)
+    ran, _, out = labelled("rewrites", "1||\n")
+    assert (ran.status, out.exists(), "new words are missing" in ran.err) == (2, False, True)
+
+
+def test_an_empty_file_of_marks_gets_a_warning(labelled):
+    assert "has no answers" in labelled("marks", "")[0].err
 
 
 @pytest.mark.parametrize(("verb", "old"), [("simplify", "spilled the beans"), ("fill", "")])

@@ -1,5 +1,6 @@
 """A sheet is numbered lines for a labeller to read, with a key beside it that says where each stands."""
 
+import logging
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +12,7 @@ from idiomsmith.lab.corpora.labels import read_labels, write_labels
 from idiomsmith.text.context import Context
 from idiomsmith.text.decoding import read_file
 
+logger = logging.getLogger("idiomsmith")
 # By split, the folders and files of running text under the data folder.
 SOURCES = {
     "train": ("text/train", "ewt/train.conllu", "narratives/train.jsonl"),
@@ -73,13 +75,19 @@ def key_of(sheet: Path) -> list[dict[str, str]]:
 
 
 def answers(path: Path, count: int) -> Iterator[tuple[str, int, list[str]]]:
-    """For each answer: where it stands, the place of its item in the key, and its other fields."""
-    for number, line in enumerate(read_file(path).text.splitlines(), 1):
-        if line.strip():
-            item, *fields = (field.strip() for field in line.split("|"))
-            if not (item.isdecimal() and 1 <= int(item) <= count and fields):
-                raise InputError(f"{path}, line {number}: begin it with a number from 1 to {count} and a `|`")
-            yield f"{path}, line {number}", int(item) - 1, fields
+    """For each answer: where it stands, the place of its item in the key, and its other fields.
+
+    Empty rows, and the code fence of an answer that was copied from a chat, are passed over.
+    """
+    lines = enumerate(read_file(path).text.splitlines(), 1)
+    written = [(number, line) for number, line in lines if line.replace("|", "").strip() and line[:3] != "```"]
+    if not written:
+        logger.warning("%s has no answers", path)
+    for number, line in written:
+        item, *fields = (field.strip() for field in line.split("|"))
+        if not (item.isdecimal() and 1 <= int(item) <= count and fields):
+            raise InputError(f"{path}, line {number}: begin it with a number from 1 to {count} and a `|`")
+        yield f"{path}, line {number}", int(item) - 1, fields
 
 
 def require_all(path: Path, answered: Container[int], count: int) -> None:
