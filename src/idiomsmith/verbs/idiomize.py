@@ -62,7 +62,7 @@ def propose(resources: Resources, text: str, options: RewriteOptions) -> Iterato
 
 
 def _proposal(resources: Resources, text: str, phrases: list[Phrase], top: int, is_marked: bool) -> Proposal:
-    phrase, priors = _choose(resources, phrases)
+    phrase, priors = _choose(resources, phrases, is_marked)
     place, threshold = phrase.place, "min_score_marked" if is_marked else "min_score"
     neighbours = Neighbours.of(text, place) if is_marked else Neighbours()
     offers = _offers(resources, phrase, neighbours, priors, max(_FEWEST_IDIOMS, top))
@@ -108,7 +108,7 @@ def _wording_features(insertion: Insertion) -> Features:
     return {"listed": float(insertion.listed), "doubtful": float(insertion.doubtful)}
 
 
-def _choose(resources: Resources, phrases: list[Phrase]) -> tuple[Phrase, np.ndarray]:
+def _choose(resources: Resources, phrases: list[Phrase], is_marked: bool) -> tuple[Phrase, np.ndarray]:
     """The phrase that best suits the likeliest sense, and every sense's log-probability there.
 
     Where a phrase begins and ends is less sure than what it means, so the phrases that overlap it vote too.
@@ -117,9 +117,9 @@ def _choose(resources: Resources, phrases: list[Phrase]) -> tuple[Phrase, np.nda
     vectors, biases = resources.derived("idiomize", lambda: _senses(resources))
     joint = np.stack([phrase.vector for phrase in phrases]) @ vectors.T / TEMPERATURE + biases  # [phrases, senses]
     joint += weights.setting("place") * np.array([[phrase.score] for phrase in phrases])
-    by_gist = resources.derived("idiomize gists", lambda: _rows_by_gist(resources))
-    for scores, phrase in zip(joint, phrases, strict=True):
-        scores[by_gist.get(gist(phrase.place.inner), [])] += weights.setting("same_words")
+    if is_marked:  # among a sentence's phrases, some always are an idiom's plain words by chance
+        by_gist = resources.derived("idiomize gists", lambda: _rows_by_gist(resources))
+        joint[0, by_gist.get(gist(phrases[0].place.inner), [])] += weights.setting("same_words")
     row = int(np.logaddexp.reduce(joint).argmax())
     entry, sense = resources.index.senses[row]
     wordings = [list(insertions(entry, sense, phrase.context)) or [_NO_WORDING] for phrase in phrases]
