@@ -66,6 +66,11 @@ def test_lora_learns_and_a_second_stage_goes_on_from_the_first(backbones, data, 
     assert second[-1] < first[-1] < first[0]
 
 
+def test_a_retriever_that_was_trained_in_bf16_is_exported_with_its_prototypes(backbones, data, tmp_path):
+    recipe = tiny.recipe(backbones["bert"], ["pie/idiomize"], {"precision": "bf16"}, part="retriever", lora={"rank": 4})
+    assert json.loads((train(recipe, data, tmp_path) / "retriever.json").read_text())["plain"]
+
+
 def test_a_run_folder_refuses_another_recipe_and_keeps_its_checkpoint(backbones, data, tmp_path):
     train(tiny.recipe(backbones["t5"]), data, tmp_path)
     before = (tmp_path / "checkpoint.pt").read_bytes()

@@ -5,8 +5,9 @@ from typing import Protocol, runtime_checkable
 
 import numpy as np
 
-from idiomsmith.models.protocols import Detector, Retriever
+from idiomsmith.models.protocols import Detector, Retriever, Verifier
 from idiomsmith.models.readings import About, Judgement
+from idiomsmith.models.verifying import Change
 from idiomsmith.text.context import Context
 
 
@@ -18,6 +19,11 @@ class _BatchingDetector(Protocol):
 @runtime_checkable
 class _BatchingRetriever(Protocol):
     def vector_of_each(self, asked: Sequence[Context | str]) -> list[np.ndarray]: ...
+
+
+@runtime_checkable
+class _BatchingVerifier(Protocol):
+    def grade_each(self, changes: Sequence[Change]) -> list[np.ndarray]: ...
 
 
 def judgements(detector: Detector, asked: Sequence[tuple[Context, About]]) -> list[Judgement]:
@@ -32,3 +38,10 @@ def vectors(retriever: Retriever, asked: Sequence[Context | str]) -> list[np.nda
     if isinstance(retriever, _BatchingRetriever):
         return retriever.vector_of_each(asked)
     return [retriever.text_vector(it) if isinstance(it, str) else retriever.phrase_vector(it) for it in asked]
+
+
+def grades(verifier: Verifier, changes: Sequence[Change]) -> list[np.ndarray]:
+    """What `grade` gives for each."""
+    if isinstance(verifier, _BatchingVerifier):
+        return verifier.grade_each(changes)
+    return [verifier.grade(it) for it in changes]

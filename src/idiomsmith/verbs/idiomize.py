@@ -43,6 +43,7 @@ class _Offer:
     sense: Sense
     similarity: float  # of the phrase to the sense's description
     prior: float  # the sense's log-probability among all
+    popularity: float  # the part of that which owes nothing to the phrase
 
 
 def idiomize(resources: Resources, text: str, options: RewriteOptions) -> Rewrite:
@@ -86,6 +87,7 @@ def _candidate(offer: _Offer, wording: str, fit: float, phrase: Phrase, is_marke
         **rank,
         "similarity": offer.similarity,
         "place": phrase.score,
+        "popularity": offer.popularity,
         "marked": float(is_marked),
         "own_listed": float(offer.entry.own and offer.insertion.listed),  # the user vouches for it
     }
@@ -115,7 +117,8 @@ def _choose(resources: Resources, phrases: list[Phrase], is_marked: bool) -> tup
     """
     weights = resources.models.weights("idiomize")
     vectors, biases = resources.derived("idiomize", lambda: _senses(resources))
-    joint = np.stack([phrase.vector for phrase in phrases]) @ vectors.T / TEMPERATURE + biases  # [phrases, senses]
+    joint = np.stack([phrase.vector for phrase in phrases]) @ vectors.T / TEMPERATURE  # [phrases, senses]
+    joint += biases * (weights.setting("popularity_marked") if is_marked else 1.0)  # a mark asks for its meaning
     joint += weights.setting("place") * np.array([[phrase.score] for phrase in phrases])
     if is_marked:  # among a sentence's phrases, some always are an idiom's plain words by chance
         by_gist = resources.derived("idiomize gists", lambda: _rows_by_gist(resources))
@@ -132,7 +135,7 @@ def _offers(
     resources: Resources, phrase: Phrase, neighbours: Neighbours, priors: np.ndarray, count: int
 ) -> list[_Offer]:
     """The wordings of the `count` likeliest idioms that have any for this place."""
-    index = resources.index
+    index, (_, biases) = resources.index, resources.derived("idiomize", lambda: _senses(resources))
     offers: list[_Offer] = []
     for row in (-priors).argsort()[: 4 * count]:
         entry, sense = index.senses[row]
@@ -140,7 +143,7 @@ def _offers(
             break
         similarity = float(index.vectors[row] @ phrase.vector)
         offers += [
-            _Offer(insertion, entry, sense, similarity, float(priors[row]))
+            _Offer(insertion, entry, sense, similarity, float(priors[row]), float(biases[row]))
             for insertion in insertions(entry, sense, phrase.context, neighbours)
         ]
     return offers
@@ -167,6 +170,8 @@ def _senses(resources: Resources) -> tuple[np.ndarray, np.ndarray]:
             uses = prototypes.most_uses if entry.own else prototypes.uses(entry.names)
             features = {
                 entry.frequency: 1.0,
+                entry.kind: 1.0,
+                entry.level_of(sense): 1.0,
                 "log_uses": math.log(max(1, uses)),
                 "log_senses": math.log(len([it for it in entry.senses if not it.term])),
             }

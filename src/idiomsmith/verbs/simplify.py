@@ -106,10 +106,11 @@ def _glossed(text: str, idiom: Occurrence) -> str:
 
 def _uses_by_sentence(resources: Resources, text: str, options: SimplifyOptions) -> Iterator[list[Use]]:
     """Only `always` needs the sentences, so without it the passage counts as one."""
-    matches = [it for it in resources.lexicon.matcher.find(text) if options.always or may_be_within(options.level, it)]
+    found = resources.lexicon.matcher.find(text)
+    matches = [it for it in found if options.always or may_be_within(options.level, it)]
     starts = [start for start, _ in sentences(text)] if options.always and matches else []
     for _, group in groupby(matches, key=lambda match: bisect_right(starts, match.start)):
-        yield [judge(resources, text, match) for match in group]
+        yield [judge(resources, text, match, found) for match in group]
 
 
 def _is_wanted(resources: Resources, use: Use, options: SimplifyOptions) -> bool:

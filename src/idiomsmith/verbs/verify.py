@@ -3,6 +3,9 @@
 import math
 from dataclasses import replace
 
+import numpy as np
+
+from idiomsmith.models import batching
 from idiomsmith.models.calibration import Features
 from idiomsmith.models.verifying import BROKEN, CLEAN, UNTRUE, Change
 from idiomsmith.verbs.ranking import Candidate, Proposal, log_odds, sigmoid
@@ -22,25 +25,26 @@ def verified(resources: Resources, verb: str, text: str, proposal: Proposal, one
     ranked = [(candidate, max(score, 1e-9)) for candidate, score in proposal.ranked]
     if not (count := int(weights.setting(VERIFIED))) or not ranked:
         return proposal
-    read: list[tuple[Candidate, float]] = []
-    unread = []
+    chosen: list[tuple[Candidate, float]] = []
+    unread: list[tuple[Candidate, float]] = []
     for candidate, score in ranked:
-        alike = [it for it, _ in read if one_per_idiom and it.idiom == candidate.idiom]
-        if len(read) == count or len(alike) == _WORDINGS:
-            unread.append((candidate, score))
-            continue
+        alike = [it for it, _ in chosen if one_per_idiom and it.idiom == candidate.idiom]
+        (unread if len(chosen) == count or len(alike) == _WORDINGS else chosen).append((candidate, score))
+    context = proposal.place.context(text)
+    changes = [Change(context, proposal.styled(text, it), it.definition or "") for it, _ in chosen]
+    read = []
+    for (candidate, score), chances in zip(
+        chosen, batching.grades(resources.models.verifier(verb), changes), strict=True
+    ):
         known = {name: value for table in candidate.features.values() for name, value in table.items()}
-        features = {**known, "behind": math.log(score / ranked[0][1])}
-        features |= _verdict(resources, verb, text, proposal, candidate)
+        features = {**known, "behind": math.log(score / ranked[0][1]), **_verdict(chances)}
         revised = proposal.discount * sigmoid(weights.total(VERIFIED, features))
         read.append((replace(candidate, features={**candidate.features, VERIFIED: features}), revised))
     shrink = min(score for _, score in read) / ranked[0][1]
     return replace(proposal, scored=read + [(candidate, score * shrink) for candidate, score in unread])
 
 
-def _verdict(resources: Resources, verb: str, text: str, proposal: Proposal, candidate: Candidate) -> Features:
-    change = Change(proposal.place.context(text), proposal.styled(text, candidate), candidate.definition or "")
-    chances = resources.models.verifier(verb).grade(change)
+def _verdict(chances: np.ndarray) -> Features:
     return {
         "clean": log_odds(float(chances[CLEAN])),
         "harmless": -log_odds(float(chances[UNTRUE] + chances[BROKEN])),

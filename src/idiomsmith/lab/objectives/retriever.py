@@ -22,6 +22,7 @@ from idiomsmith.text.context import Context
 from idiomsmith.text.sentences import sentence_of
 
 _TAGGING_WEIGHT = 0.5
+_AT_ONCE = 64
 _FEWEST_USES = 3  # for a prototype; the mean of fewer says more about their sentences than about the sense
 
 
@@ -114,11 +115,14 @@ class Retriever(Encoder):
         uses = defaultdict(list)
         for record in dict.fromkeys(records):
             uses[record.sense_id].append(self.codec.unmarked(record.context))
-        return {
-            name: normalize(self._vectors(readings)[2].mean(0), dim=0).cpu().numpy()
-            for name, readings in uses.items()
-            if len(readings) >= _FEWEST_USES
-        }
+        kept = [(name, it) for name, readings in uses.items() if len(readings) >= _FEWEST_USES for it in readings]
+        kept.sort(key=lambda pair: len(pair[1]))  # so that a batch needs no padding
+        sums: dict[str, Tensor] = {}
+        for at in range(0, len(kept), _AT_ONCE):
+            names, readings = zip(*kept[at : at + _AT_ONCE], strict=True)
+            for name, vector in zip(names, self._vectors(readings)[2], strict=True):
+                sums[name] = sums.get(name, 0) + vector
+        return {name: normalize(total, dim=0).cpu().numpy() for name, total in sums.items()}
 
     def forward(self, batch: Sequence[Example]) -> Tensor:
         """Each phrase is drawn to its sense and away from the batch's other senses."""

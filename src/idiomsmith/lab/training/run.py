@@ -84,7 +84,9 @@ def train(recipe: Recipe, data: Path, out: Path, device: str = "auto", on_step: 
             judged = {"dev": _split(kind, recipe, data, "dev"), "test": test}
             acceptability.report(objective, judged, recipe.training.scored_at_once, out)
         elif leads:
-            export(objective, recipe, backbone, hub, objective.notes(records), out / "model")
+            with torch.autocast(team.device.type, torch.bfloat16, enabled=objective.backbone.dtype == torch.bfloat16):
+                notes = objective.notes(records)
+            export(objective, recipe, backbone, hub, notes, out / "model")
     return out / "model"
 
 

@@ -118,8 +118,12 @@ class OnnxVerifier(_Encoder):
         return VerifyingCodec(self._tokenizer)
 
     def grade(self, change: Change) -> np.ndarray:
-        reading = self._verifying.encode(change)
-        return _softmax(self._head(self._phrase_state(reading)))
+        return self.grade_each([change])[0]
+
+    def grade_each(self, changes: Sequence[Change]) -> list[np.ndarray]:
+        readings = map(self._verifying.encode, changes)
+        states = self._session.states([(it.ids, range(it.start, it.stop)) for it in readings])
+        return [_softmax(self._head(own.mean(axis=0))) for own in states]
 
 
 def _softmax(logits: np.ndarray) -> np.ndarray:
