@@ -1,6 +1,6 @@
 """Time the tool beside the usual way to do the same work, in one run on the same cores. docs/speed.md has the method.
 
-python benchmarks/speed.py --data DIR [--sentences N] [--idiomatch PYTHON] [verbs] [check] [start] [memory]
+python benchmarks/speed.py --data DIR [--sentences N] [--verb V] [--idiomatch PYTHON] [verbs] [check] [start] [memory]
 """
 
 import argparse
@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from itertools import cycle, islice
 from pathlib import Path
 
 from idiomsmith import Idiomsmith
@@ -63,10 +64,12 @@ def verbs(arguments):
     smith, generate, count = Idiomsmith(), bart(), arguments.sentences
     list(generate([SENTENCE]))
     for verb, rows in inputs(arguments.data).items():
+        if arguments.verb and verb not in arguments.verb:
+            continue
         ours, theirs = zip(*random.Random(0).sample(rows, len(rows)), strict=True)
         seconds(smith.batch, verb, ours[-32:])
         once = seconds(smith.batch, verb, ours[:count])
-        growth = seconds(smith.batch, verb, ours[: 10 * count]) / once
+        growth = seconds(smith.batch, verb, list(islice(cycle(ours), 10 * count))) / once
         report(f"{verb}, sentences/s", count / once, count / seconds(generate, theirs[:count]), cost_at_10x=growth)
 
 
@@ -121,7 +124,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--sentences", type=int, default=32)
+    parser.add_argument("--sentences", type=int, default=200)
+    parser.add_argument("--verb", action="append", help="time only this one; may be repeated")
     parser.add_argument("--idiomatch", metavar="PYTHON", help="an interpreter with idiomatch and en_core_web_sm")
     arguments = parser.parse_args()
     print(json.dumps({"cores": os.cpu_count()}))

@@ -14,7 +14,7 @@ from idiomsmith.text.inflection import Form, agrees, can_be, can_modify_noun, go
 from idiomsmith.text.tokens import Token, words
 
 _ARTICLE = re.compile(r"(?:an?|the) ")
-_NOUN_OPENERS = grammar.ARTICLES | {"another", "every", "each"} | set(grammar.POSSESSIVES) - {"her"}
+_NOUN_OPENERS = grammar.NOUN_OPENERS | {"another", "every", "each"}
 _NEGATED_AUXILIARIES = grammar.MODALS | grammar.DO | {"sha", "ai"}
 _BEFORE_PARTICIPLE = grammar.BE | grammar.HAVE | {"get", "gets", "got", "getting"}
 _BEFORE_BASE = grammar.BEFORE_BARE_INFINITIVE | grammar.DO | {"to", "you", "please"}
