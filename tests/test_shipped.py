@@ -132,3 +132,18 @@ def test_fill_offers_a_users_idiom_where_it_fits_and_not_elsewhere(tmp_path):
 
     assert "take a look" in offered("Let me ___ at your homework.")
     assert "take a look" not in offered("The news came ___ and shocked us all.")
+
+
+def test_simplify_needs_no_generator(monkeypatch):
+    smith = Idiomsmith()
+    monkeypatch.delattr(type(smith.resources.models), "generator")
+    assert smith.simplify("They don't see eye to eye.").output == "They don't agree."
+
+
+@pytest.mark.parametrize(
+    ("text", "opposites"),
+    [("It happens [[very rarely]].", "in no time|hand over fist"), ("The car was [[very expensive]].", "cheap|a song")],
+)
+def test_opposites_are_no_alternatives(text, opposites):
+    (edit,) = idiomsmith.idiomize(text, top=10).edits
+    assert not any(re.search(opposites, it.new) for it in (edit, *edit.alternatives))

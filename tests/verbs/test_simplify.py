@@ -51,6 +51,11 @@ ENTRIES = [
 SMITH = Idiomsmith(lexicon=Lexicon(ENTRIES), networks=stubs.NETWORKS)
 
 
+def test_always_prefers_an_idiom_to_an_everyday_phrase():
+    result = SMITH.simplify("In light of that, he threw in the towel.", min_score=1, always=True)
+    assert result.output == "In light of that, he gave up."
+
+
 def run(text, level="opaque", always=False):
     return SMITH.simplify(text, level=level, always=always)
 

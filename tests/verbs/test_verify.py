@@ -90,3 +90,13 @@ def test_in_idiomize_it_only_vetoes(verifying):
 
     usual = first(asked := Verifier())
     assert usual == asked.read[0].new == first(Verifier(*(it.new for it in asked.read)))
+
+
+def test_the_setting_for_grammar_lowers_only_what_is_broken(verifying):
+    def score(grades, grammar):
+        verifier = Verifier()
+        verifier.grade = lambda _: np.array(grades)
+        return verifying(verifier, grammar=grammar).fill("I was ___.").edits[0].score
+
+    untrue, broken = [0.5, 0.0, 0.5, 0.0], [0.5, 0.0, 0.0, 0.5]
+    assert score(untrue, 1) == score(untrue, 0) == score(broken, 0) == pytest.approx(2 * score(broken, 1))

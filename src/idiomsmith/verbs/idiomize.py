@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -24,6 +24,7 @@ from idiomsmith.verbs.ranking import (
     Proposal,
     accepted,
     best_of,
+    least_score,
     log_softmax,
     scored_from_best,
     sigmoid,
@@ -33,6 +34,7 @@ from idiomsmith.verbs.verify import in_own_order, verified
 
 MARKS = (PHRASE,)
 _FEWEST_IDIOMS = 5  # that go on to the generator
+_USES_OF_A_WORD = 12  # in training, from which on a single word counts as an idiom
 _NO_WORDING = Insertion("", listed=False, doubtful=True)
 
 
@@ -47,9 +49,16 @@ class _Offer:
 
 
 def idiomize(resources: Resources, text: str, options: RewriteOptions) -> Rewrite:
-    """One passage with idioms in place of plain phrases."""
+    """One passage with idioms in place of plain phrases. Weak alternatives go, since opposites are among them."""
     weights = resources.models.weights("idiomize")
-    return accepted(text, propose(resources, text, options), options, weights, one_per_idiom=True)
+    result = accepted(text, propose(resources, text, options), options, weights, one_per_idiom=True)
+    least = (
+        0.0 if options.always else min(least_score(options.min_score, weights), weights.setting("least_alternative"))
+    )
+    edits = (
+        replace(edit, alternatives=tuple(it for it in edit.alternatives if it.score >= least)) for edit in result.edits
+    )
+    return replace(result, edits=tuple(edits))
 
 
 def propose(resources: Resources, text: str, options: RewriteOptions) -> Iterator[Proposal]:
@@ -77,7 +86,7 @@ def _proposal(resources: Resources, text: str, phrases: list[Phrase], top: int, 
     score = sigmoid(weights.total(SCORE, best_of(candidates, weights).features[SCORE]))
     proposal = Proposal(place, scored_from_best(candidates, score, weights), threshold, marked=phrase.place)
     proposal = verified(resources, "idiomize", text, proposal, one_per_idiom=True)
-    return in_own_order(proposal, weights.setting(threshold))  # the retriever knows better which idiom is meant
+    return proposal if is_marked else in_own_order(proposal, weights.setting(threshold))  # well-known idioms first
 
 
 def _candidate(offer: _Offer, wording: str, fit: float, phrase: Phrase, is_marked: bool) -> Candidate:
@@ -165,7 +174,7 @@ def _senses(resources: Resources) -> tuple[np.ndarray, np.ndarray]:
     for row, (entry, sense) in enumerate(index.senses):
         if (prototype := prototypes.vector("plain", sense.ids)) is not None:
             vectors[row] += weights.setting("prototype") * prototype
-        is_idiom = entry.kind != "word" or entry.own or prototypes.uses(entry.names)
+        is_idiom = entry.kind != "word" or entry.own or prototypes.uses(entry.names) >= _USES_OF_A_WORD
         if entry.suggestible and is_idiom and not sense.term:
             uses = prototypes.most_uses if entry.own else prototypes.uses(entry.names)
             features = {

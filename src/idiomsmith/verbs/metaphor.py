@@ -88,7 +88,7 @@ def propose(resources: Resources, text: str, options: RewriteOptions) -> Iterato
 def _proposal(resources: Resources, text: str, place: Mark, options: RewriteOptions, threshold: str) -> Proposal:
     """A verb is offered once, in its best form, and never in place of itself."""
     proposal = Proposal(place, _scored(resources, text, place, options.top, options.always), threshold)
-    least = resources.models.weights("metaphor").setting(threshold)
+    least = resources.models.weights("metaphor").setting("least_always" if options.always else threshold)
     proposal = in_own_order(verified(resources, "metaphor", text, proposal), least)
     seen, scored = set(verb_lemmas(next(iter(words(place.inner)), ""))), []
     for candidate, score in proposal.ranked:

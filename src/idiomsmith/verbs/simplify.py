@@ -38,7 +38,7 @@ from idiomsmith.verbs.verify import verified
 
 DISCOUNT = "discount"  # the scorer whose total is the logarithm of a factor on the score
 GENERATOR = "generator"  # the setting that gives the generator a say; at 0 it is not even downloaded
-_MINOR = 0.4
+_MINOR = 0.4  # what a lesser kind of expression counts for, beside an opaque idiom
 _QUOTE = re.compile(r"""["“”‘]|(?<!\w)'(?!s\b)|(?<![sS\s])['’](?!\w)""")
 _IN_BRACKETS, _LONGEST_ASIDE = re.compile(r"\([^()]*\Z"), 400
 _HARMLESS = grammar.INTENSIFIERS | grammar.DETERMINERS | grammar.AUXILIARIES | set(grammar.POSSESSIVES)
@@ -120,8 +120,8 @@ def _is_wanted(resources: Resources, use: Use, options: SimplifyOptions) -> bool
 
 def _merit(use: Use, edit: Edit, options: SimplifyOptions) -> float:
     """Which of a sentence's doubtful edits is made: a fluent change of `walk` matters less than that of an idiom."""
-    is_minor = use.match.entry.kind == "word" or not use.is_within(options.level)
-    return use.figurative * math.sqrt(edit.score) * (_MINOR if is_minor else 1.0)
+    doubts = (use.match.entry.kind in ("word", "phrasal verb")) + (not use.is_within(options.level))
+    return use.figurative * math.sqrt(edit.score) * _MINOR**doubts
 
 
 def _proposal(resources: Resources, text: str, use: Use) -> Proposal | None:
@@ -191,10 +191,17 @@ def _candidates(
     for phrase, measured in fits.items():
         place = offer.phrases[phrase]  # the lexicon lists the best substitute first
         rank = {**measured, "log_sense": math.log(chance), "place": place, "first": float(place == 0)}
+        rank["kept"] = _kept_ends(context.phrase, phrase)
         rank["other_form"] = float(phrase != next(it for it in plain if offer.phrases[it] == place))
         features = shared | {RANK: rank, SCORE: {**shared[SCORE], **measured}}
         candidates.append(Candidate(phrase, features, match.entry.headword, sense.definition, (sense.id, place)))
     return candidates
+
+
+def _kept_ends(old: str, new: str) -> int:
+    """A substitute that begins or ends as the idiom does is the smaller change, and joins its neighbours as before."""
+    before, after = old.lower().split(), new.lower().split()
+    return (before[0] == after[0]) + (before[-1] == after[-1])
 
 
 def _is_idiom(resources: Resources, phrase: str) -> bool:

@@ -38,7 +38,9 @@ def verified(resources: Resources, verb: str, text: str, proposal: Proposal, one
     ):
         known = {name: value for table in candidate.features.values() for name, value in table.items()}
         features = {**known, "behind": math.log(score / ranked[0][1]), **_verdict(chances)}
-        revised = proposal.discount * sigmoid(weights.total(VERIFIED, features))
+        doubt = weights.setting("deference") * features["behind"]  # the verb's own order breaks a near tie
+        doubt += weights.setting("grammar") * math.log(max(1e-6, 1 - float(chances[BROKEN])))
+        revised = proposal.discount * math.exp(doubt) * sigmoid(weights.total(VERIFIED, features))
         read.append((replace(candidate, features={**candidate.features, VERIFIED: features}), revised))
     shrink = min(score for _, score in read) / ranked[0][1]
     return replace(proposal, scored=read + [(candidate, score * shrink) for candidate, score in unread])

@@ -14,12 +14,13 @@ from idiomsmith.models import calibration
 from idiomsmith.models.bundle import Bundle
 from idiomsmith.models.calibration import SETTINGS, Weights
 from idiomsmith.models.manifest import read_manifest
+from idiomsmith.verbs.ranking import RANK
 from idiomsmith.verbs.resources import Resources
 from idiomsmith.verbs.verify import VERIFIED
 
 logger = logging.getLogger("idiomsmith")
 _USUALLY_VERIFIED = 4.0  # candidates for a place
-_NOT_FITTED = (SETTINGS, "discount", "popularity", "wording", "meaning")
+_KEPT = (SETTINGS, "discount", "popularity", "wording", "meaning", RANK)  # only the last is fitted, from there
 
 
 def calibrate(
@@ -27,7 +28,7 @@ def calibrate(
 ) -> Iterator[dict[str, Any]]:
     """Fit each verb that the folder serves, store its tables, and yield its report.
 
-    A fit starts from the uncalibrated weights and the folder's settings, so running it again gives the same values.
+    A fit starts from the uncalibrated weights and the folder's settings and ranks, so a rerun gives the same values.
     """
     served = [verb for verb in TEACHERS if any(verb in part.verbs for part in read_manifest(folder))]
     if unknown := [verb for verb in verbs or () if verb not in served]:
@@ -36,7 +37,7 @@ def calibrate(
     for verb in (verb for verb in served if not verbs or verb in verbs):
         logger.info("Calibrating %s", verb)
         own = resources.models.weights(verb).tables
-        prior = calibration.uncalibrated()[verb] | {name: own[name] for name in _NOT_FITTED if name in own}
+        prior = calibration.uncalibrated()[verb] | {name: own[name] for name in _KEPT if name in own}
         if any(part.name == "verifier" and verb in part.verbs for part in read_manifest(folder)):
             prior[SETTINGS] = prior[SETTINGS] | {VERIFIED: prior[SETTINGS][VERIFIED] or _USUALLY_VERIFIED}
         resources.models.reweigh(verb, Weights(prior))
