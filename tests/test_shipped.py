@@ -135,7 +135,7 @@ def test_fill_offers_a_users_idiom_where_it_fits_and_not_elsewhere(tmp_path):
 
 
 def test_simplify_needs_no_generator(monkeypatch):
-    smith = Idiomsmith()
+    smith = idiomsmith.Idiomsmith()
     monkeypatch.delattr(type(smith.resources.models), "generator")
     assert smith.simplify("They don't see eye to eye.").output == "They don't agree."
 
