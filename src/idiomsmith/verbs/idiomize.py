@@ -65,17 +65,19 @@ def propose(resources: Resources, text: str, options: RewriteOptions) -> Iterato
     """The candidates for each marked phrase. With no marks, for one phrase of each sentence at the most."""
     marks = find_marks(text, *MARKS)
     for mark in marks:
-        yield _proposal(resources, text, [marked_phrase(resources, text, mark)], options.top, is_marked=True)
+        yield _proposal(resources, text, [marked_phrase(resources, text, mark)], options, is_marked=True)
     for run in () if marks else word_runs(text):
         if phrases := likely_phrases(resources, text, run, spare_idioms=not options.always):
-            yield _proposal(resources, text, phrases, options.top, is_marked=False)
+            yield _proposal(resources, text, phrases, options, is_marked=False)
 
 
-def _proposal(resources: Resources, text: str, phrases: list[Phrase], top: int, is_marked: bool) -> Proposal:
+def _proposal(
+    resources: Resources, text: str, phrases: list[Phrase], options: RewriteOptions, is_marked: bool
+) -> Proposal:
     phrase, priors = _choose(resources, phrases, is_marked)
     place, threshold = phrase.place, "min_score_marked" if is_marked else "min_score"
     neighbours = Neighbours.of(text, place) if is_marked else Neighbours()
-    offers = _offers(resources, phrase, neighbours, priors, max(_FEWEST_IDIOMS, top))
+    offers = _offers(resources, phrase, neighbours, priors, max(_FEWEST_IDIOMS, options.top))
     if not offers:
         return Proposal(place, [], threshold)
     taken = neighbours.taken_by([offer.insertion for offer in offers])
@@ -86,7 +88,8 @@ def _proposal(resources: Resources, text: str, phrases: list[Phrase], top: int, 
     score = sigmoid(weights.total(SCORE, best_of(candidates, weights).features[SCORE]))
     proposal = Proposal(place, scored_from_best(candidates, score, weights), threshold, marked=phrase.place)
     proposal = verified(resources, "idiomize", text, proposal, one_per_idiom=True)
-    return proposal if is_marked else in_own_order(proposal, weights.setting(threshold))  # well-known idioms first
+    least = weights.setting("least_always" if options.always else threshold)
+    return proposal if is_marked else in_own_order(proposal, least)  # which puts well-known idioms first
 
 
 def _candidate(offer: _Offer, wording: str, fit: float, phrase: Phrase, is_marked: bool) -> Candidate:
