@@ -147,3 +147,8 @@ def test_simplify_needs_no_generator(monkeypatch):
 def test_opposites_are_no_alternatives(text, opposites):
     (edit,) = idiomsmith.idiomize(text, top=10).edits
     assert not any(re.search(opposites, it.new) for it in (edit, *edit.alternatives))
+
+
+def test_metaphor_leaves_the_verb_of_an_expression():
+    assert idiomsmith.metaphor("We ran out of gas.", min_score=0).edits == ()
+    assert idiomsmith.metaphor("We ran to the shop.", min_score=0).edits

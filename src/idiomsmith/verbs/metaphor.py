@@ -81,7 +81,7 @@ def propose(resources: Resources, text: str, options: RewriteOptions) -> Iterato
         threshold = "min_score_marked" if mark.inner else "min_score_blank"
         yield _proposal(resources, text, mark, options, threshold)
     for run in () if marked else word_runs(text):
-        if place := _choose_verb(resources, text, run):
+        if place := _choose_verb(resources, text, run, spare_idioms=not options.always):
             yield _proposal(resources, text, place, options, "min_score")
 
 
@@ -98,7 +98,8 @@ def _proposal(resources: Resources, text: str, place: Mark, options: RewriteOpti
     return replace(proposal, scored=scored)
 
 
-def _choose_verb(resources: Resources, text: str, run: list[Span]) -> Mark | None:
+def _choose_verb(resources: Resources, text: str, run: list[Span], spare_idioms: bool) -> Mark | None:
+    """None where the main verb is part of an expression, such as `run out of`, which another verb would destroy."""
     pieces = [text[start:end] for start, end in run]
     verbs = [
         at
@@ -111,7 +112,10 @@ def _choose_verb(resources: Resources, text: str, run: list[Span]) -> Mark | Non
     scores = resources.models.retriever("metaphor").tag(pieces).scores[:, VERB]
     best = max(verbs, key=lambda at: scores[at])
     is_likely = math.exp(scores[best]) > resources.models.weights("metaphor").setting("least_verb")
-    return Mark(*run[best], pieces[best]) if is_likely else None
+    offset = run[0][0]
+    matches = resources.lexicon.matcher.find(text[offset : run[-1][1]]) if spare_idioms else []
+    is_taken = any(it.start <= run[best][0] - offset < it.end for it in matches)
+    return Mark(*run[best], pieces[best]) if is_likely and not is_taken else None
 
 
 def _scored(resources: Resources, text: str, place: Mark, top: int, always: bool) -> list[tuple[Candidate, float]]:
