@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from idiomsmith.formats import comments
 from idiomsmith.formats.document import Document
 
 SUFFIXES = {"text": ".txt", "markdown": ".md", "html": ".html", "srt": ".srt", "vtt": ".vtt"}
@@ -132,3 +133,12 @@ def test_a_long_line_of_unclosed_markup_is_read_in_linear_time(syntax):
         return time.process_time() - start
 
     assert min(seconds(4000), seconds(4000)) < 8 * seconds(1000) + 0.1  # one may include a garbage collection
+
+
+@pytest.mark.parametrize("cue", ["0:01 --> 0:02", "7\n0:01 --> 0:02"])
+def test_a_cue_is_covered_once_however_many_comments_stand_in_it(cue):
+    source = f"idiomsmith: ignore-next-line\n{cue}\n" * 100 + "idiomsmith: ignore-next-line\n\nsilent\nheard"
+    assert sum(end - start for start, end in comments.ignored(source)) < len(source)
+    document = Document(source, "subtitles")
+    silenced = [document.is_silenced(at := source.rindex(it), at + 1) for it in ("0:02", "silent", "heard")]
+    assert silenced == [True, True, False]

@@ -11,8 +11,9 @@ from idiomsmith.formats.passage import Span
 logger = logging.getLogger("idiomsmith")
 KNOWN = ("ignore", "ignore-next-line", "off", "on")
 _IGNORE = re.compile(r"idiomsmith:[ \t]*+ignore(?P<next>-next-line)?\b[^\r\n]*+")
+_WORD = re.compile(r"\S")
 _NEXT = re.compile(  # a whole cue counts as the next line
-    rf"\s*+(?:(?:[^\r\n]++\r?\n)?{TIMING}(?>[^\r\n]++\r?\n?)++|[^\r\n]++)"
+    rf"(?:[^\r\n]++\r?\n)?{TIMING}(?>[^\r\n]++\r?\n?)++|[^\r\n]++"
 )
 # A sentence or a heading can start with the same word, so outside a comment's marks the order must end its line.
 _COMMENT = re.compile(
@@ -25,9 +26,15 @@ _COMMENT = re.compile(
 
 def ignored(source: str) -> Iterator[Span]:
     """The stretches whose lines an `ignore` or an `ignore-next-line` covers."""
+    done = 0  # a cue is read once, however many comments stand in it
     for comment in _IGNORE.finditer(source):
-        if covered := _NEXT.match(source, comment.end()) if comment["next"] else comment:
-            yield covered.span()
+        if not comment["next"]:
+            yield comment.span()
+            continue
+        word = _WORD.search(source, comment.end())
+        if word and word.start() >= done and (covered := _NEXT.match(source, word.start())):
+            done = covered.end()
+            yield comment.end(), done
 
 
 def turned_off(source: str) -> Iterator[Span]:
