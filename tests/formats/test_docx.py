@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from itertools import permutations
 
 import pytest
 import word
@@ -193,3 +194,12 @@ def test_the_commands_read_and_write_a_word_document(stub_cli, editor, tmp_path)
     assert stub_cli("simplify", "--file", path, "--output", copy).status == 0
     assert word.accepted(copy.read_bytes()) == "Title\nHe revealed the secret.\n"
     assert "no patch" in stub_cli("simplify", "--file", path, "--diff").err
+
+
+@pytest.mark.parametrize("extra", ["<w:tab/>", "<w:rPr><w:i/></w:rPr>"])
+def test_a_run_keeps_its_formatting_wherever_its_properties_stand(editor, extra):
+    for children in permutations([f"<w:t>{BEANS} </w:t>"] * 2 + [f"<w:rPr>{BOLD}</w:rPr>", extra]):
+        data = word.document(paragraph(f"<w:r>{''.join(children)}</w:r>"))
+        after, _ = simplified(editor, data)
+        assert word.letters(after, "ins") == word.letters(data, "ins")
+        assert word.accepted(after).count("HE REVEALED THE SECRET.") == 2

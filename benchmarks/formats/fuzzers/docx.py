@@ -15,6 +15,7 @@ RUNS += [f"<w:r><w:{it}/></w:r>" for it in ("br", "tab", "sym", "noBreakHyphen",
 RUNS += [f'<w:r><w:fldChar w:fldCharType="{it}"/></w:r>' for it in ("begin", "separate", "end")]
 RUNS += ["<w:r><w:instrText>HYPERLINK</w:instrText></w:r>", word.run("\u2061\t\ufffc"), "<!-- a -->", "<w:r/>"]
 RUNS += ["<w:r><w:t>Keep an eye on </w:t><w:t>them, he kicked</w:t><w:t> the bucket</w:t></w:r>"]
+RUNS += ["<w:r><w:tab/><w:t>He spilled</w:t><w:rPr><w:b/></w:rPr><w:t> the beans. </w:t></w:r>"]
 PARENTS = ["p", "hyperlink", "ins", "del", "sdt", "fldSimple", "smartTag", "txbxContent", "moveTo"]
 
 

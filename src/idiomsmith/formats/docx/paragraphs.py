@@ -23,10 +23,10 @@ _LINK_FIELD = re.compile(r"\s*HYPERLINK\b")
 
 
 class Stretch(NamedTuple):
-    """Some of a paragraph's line. Words have the element that holds them, its run, and the run's parent."""
+    """Some of a paragraph's line. Words have the element that holds them, its run, the run's parent and its `rPr`s."""
 
     text: str
-    place: tuple[Element, Element, Element] | None = None
+    place: tuple[Element, Element, Element, list[Element]] | None = None
 
 
 class Reader:
@@ -62,6 +62,7 @@ class Reader:
 
     def _run(self, run: Element, parent: Element, style: str) -> Iterator[Stretch]:
         is_code, hidden = self._styles.is_code(style, run), is_hidden(run)
+        properties = [child for child in run.children if child.name == "rPr"]
         for child in run.children:
             if child.name == "fldChar":
                 yield from self._field(child.attributes.get("fldCharType"))
@@ -72,7 +73,7 @@ class Reader:
             elif child.name in _SIGNS:
                 yield Stretch(_SIGNS[child.name])
             elif text := "-" if child.name == "noBreakHyphen" else child.text if _is(child, "t") else "":
-                words = Stretch(re.sub(r"[\r\n]", " ", text), (child, run, parent))
+                words = Stretch(re.sub(r"[\r\n]", " ", text), (child, run, parent, properties))
                 yield Stretch(prose.OBJECT) if is_code and text.strip() else words
 
     @property

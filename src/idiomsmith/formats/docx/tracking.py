@@ -37,11 +37,6 @@ class Part(NamedTuple):
         """The end tag of an element that has children."""
         return self.xml(element.children[-1].end, element.end)
 
-    def formatting(self, run: Element) -> str:
-        """A run's properties."""
-        first = run.children[0]
-        return self.xml(first.start, first.end) if first.name == "rPr" else ""
-
 
 class Words(NamedTuple):
     """An element that holds words, which begin at `start` in the document's prose."""
@@ -52,11 +47,17 @@ class Words(NamedTuple):
     element: Element
     run: Element
     parent: Element
+    properties: list[Element]  # the run's
 
     @property
     def formatting(self) -> str:
         """Its run's properties."""
-        return self.part.formatting(self.run)
+        return "".join(self.part.xml(it.start, it.end) for it in self.properties)
+
+    @property
+    def is_in_order(self) -> bool:
+        """Whether its run has properties only as its first child, as the schema asks."""
+        return self.properties in ([], self.run.children[:1])
 
 
 class _Cut(NamedTuple):
@@ -78,6 +79,10 @@ def tracked(words: list[Words], parts: Iterable[Part], edits: Iterable[Edit]) ->
     replaced: dict[Part, list[tuple[int, int, str]]] = defaultdict(list)
     for number, each in cuts.items():
         replaced[words[number].part].append(writer.replacement(words[number], each))
+    for it in {words[number].run: words[number] for number in cuts}.values():
+        if not it.is_in_order:  # the properties move to the front, so that each piece of the run has them once
+            front = it.run.children[0].start
+            replaced[it.part] += [(front, front, it.formatting), *((old.start, old.end, "") for old in it.properties)]
     return {part.name: _spliced(part.data, sorted(replacements)) for part, replacements in replaced.items()}
 
 
@@ -138,7 +143,7 @@ class _Writer:
             xml += self._beside_insertion(words, self._change(words, "ins", "".join(runs)))
             done = cut.end
         xml += self._run(words, formatting, self._old(words, "t", done, len(words.text)))
-        if element is run.children[1 if formatting else 0]:
+        if words.is_in_order and element is run.children[1 if formatting else 0]:
             start = run.start
         else:
             start, xml = element.start, part.closing(run) + xml
