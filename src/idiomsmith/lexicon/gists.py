@@ -29,7 +29,7 @@ def gists(sense: Sense) -> list[Gist]:
     """Those of a sense's substitutes, and of the plain words in its examples."""
     linked = (phrase for phrases in sense.with_preposition.values() for phrase in phrases)
     twins = (found[3] for example in sense.examples if (found := EXAMPLE.fullmatch(example)))
-    return [found for phrase in (*sense.substitutes, *linked, *twins) if (found := gist(phrase))]
+    return [words for phrase in (*sense.substitutes, *linked, *twins) if (words := gist(phrase))]
 
 
 def likeness(first: Gist, second: Gist) -> float:
