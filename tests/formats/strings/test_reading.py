@@ -230,3 +230,19 @@ def test_a_file_beyond_a_limit_is_refused(monkeypatch, module, limit, syntax, so
 @pytest.mark.parametrize("syntax", ["po", "xliff", "json"])
 def test_an_empty_file_has_no_strings(syntax):
     assert read(" \n", syntax) == []
+
+
+def test_a_backslash_joins_two_lines_of_a_po_file_anywhere():
+    source = '# a b\nmsgid "Caf\\303\\xa9 \\"au\\" lait" msgid_plural "Two cups"\nmsgstr[0] ""'
+    for at in range(len(source) + 1):
+        passages = Document(f"{source[:at]}\\\n{source[at:]}", "po").passages()
+        assert [it.text for it in passages] == ['Café "au" lait', "Two cups"], at
+
+
+def test_a_backslash_at_the_end_of_a_comment_hides_no_entry():
+    assert [it.text for it in Document('# C:\\\nmsgid "Two cups"\nmsgstr ""', "po").passages()] == ["Two cups"]
+
+
+def test_a_namespace_may_hold_a_brace():
+    source = '<x:xliff xmlns:x="}"><x:trans-unit><x:source>Two cups</x:source></x:trans-unit></x:xliff>'
+    assert [it.text for it in Document(source, "xliff").passages()] == ["Two cups"]

@@ -14,13 +14,22 @@ from idiomsmith.formats.strings import unit
 from idiomsmith.formats.strings.unit import NOTE_END, NOTE_START, Unit
 
 Token = re.Match[str]
+_JOIN = "\\\n"  # gettext drops a backslash with the line end after it, wherever they stand
+_JOINS = r"(?:\\\n)*+"
+_SPACE = r"(?:\s|\\\n)*+"
+_KEYWORD = "|".join(_JOINS.join(word) for word in ("msgctxt", "msgid_plural", "msgid", "msgstr", "domain"))
 _TOKEN = re.compile(
-    r"""(?P<comment>\#[^\r\n]*+) | (?P<string>"(?>[^"\\\r\n]++|\\[^\r\n])*+")
-      | (?P<keyword>msgctxt|msgid_plural|msgid|msgstr|domain)\b (?:\s*+\[\s*+\d++\s*+\])? | \S""",
+    rf"""(?P<comment>\#(?:\\\n(?!\#|msg)|[^\r\n])*+)  # other tools end a comment with its line, so it hides no entry
+      | (?P<string>"(?>[^"\\\r\n]++|\\\n|\\{_JOINS}[^\r\n])*+")
+      | (?P<keyword>{_KEYWORD})\b (?:{_SPACE}\[{_SPACE}(?:\d{_JOINS})++{_SPACE}\])? | (?!\\\n)\S""",
     re.VERBOSE,
 )
 _ESCAPE = re.compile(  # a byte with those that continue it in UTF-8, or a letter
-    r"(?:\\[0-7]{1,3}|\\x[0-9a-fA-F]{1,2})(?:\\2[0-7]{2}|\\x[89abAB][0-9a-fA-F]){0,3}|\\(?P<letter>.)"
+    rf"""(?P<join>\\\n)
+      | \\ (?: (?:{_JOINS}[0-7]){{1,3}} | {_JOINS}x(?:{_JOINS}[0-9a-fA-F]){{1,2}} )
+        (?: {_JOINS}\\{_JOINS} (?: 2(?:{_JOINS}[0-7]){{2}} | x{_JOINS}[89abAB]{_JOINS}[0-9a-fA-F] ) ){{0,3}}
+      | \\{_JOINS}(?P<letter>.)""",
+    re.VERBOSE,
 )
 _LETTERS = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
 _FOLLOWERS = {
@@ -68,17 +77,18 @@ def _entries(source: str) -> Iterator[_Entry]:
     strings: list[Token] | None = None  # those of the last keyword; None where none may follow
     comments: list[Token] = []
     for token in _TOKEN.finditer(source):
+        word = (token["keyword"] or "").replace(_JOIN, "")
         if token["string"] and strings is not None and not comments:
             strings.append(token)
         elif token["comment"] and keyword in ("", "msgstr", "domain") and strings != []:
             comments.append(token)
             if token[0].startswith("#~"):  # an obsolete entry, whose comments these were
                 comments, strings = [], None
-        elif token["keyword"] in _FOLLOWERS[keyword] and strings != []:
-            if token["keyword"] in _FOLLOWERS[""] and keyword != "msgctxt":
+        elif word in _FOLLOWERS[keyword] and strings != []:
+            if word in _FOLLOWERS[""] and keyword != "msgctxt":
                 yield entry
                 entry, comments = _Entry([*comments, token]), []
-            keyword, strings = token["keyword"], []
+            keyword, strings = word, []
             entry.strings[keyword] = strings
         else:
             raise unit.fault(source, token.start(), "PO", _problem(token[0], keyword, strings))
@@ -100,13 +110,16 @@ def _pieces(strings: Sequence[Token]) -> list[Piece]:
     for string in strings:
         source, start, end = string.string, string.start() + 1, string.end() - 1
         pieces += inline.with_text(source, start, end, map(_escaped, _ESCAPE.finditer(source, start, end)))
-    return pieces
+    return [piece for piece in pieces if piece.text]
 
 
 def _escaped(found: re.Match[str]) -> Piece:
+    if found["join"]:
+        return Piece(Kind.TEXT, *found.span(), "")
     if found["letter"]:
         return Piece(Kind.TEXT, *found.span(), _LETTERS.get(found["letter"], found["letter"]))
-    codes = [int(code[1:], 16) if code[0] == "x" else int(code, 8) % 256 for code in found[0].split("\\")[1:]]
+    written = found[0].replace(_JOIN, "").split("\\")[1:]
+    codes = [int(code[1:], 16) if code[0] == "x" else int(code, 8) % 256 for code in written]
     return Piece(Kind.TEXT, *found.span(), bytes(codes).decode(errors="replace")[0])
 
 
