@@ -7,7 +7,7 @@ import subprocess
 from functools import partial
 from itertools import pairwise
 from random import Random
-from xml.etree import ElementTree
+from xml.parsers import expat
 
 import catalogues
 
@@ -121,7 +121,7 @@ def check_notes(editor: Editor, source: str, syntax: str, passages: list[Passage
     assert not Notes(output, syntax).written(editor.check(output, syntax))[0].edits, "a second run changes the file"
     assert is_json(output) or not is_json(source), "the notes are not JSON"
     if syntax == "xliff":
-        ElementTree.fromstring(output)
+        expat.ParserCreate("utf-8", " ").Parse(output, True)  # ElementTree refuses a namespace with "}"
     if ask_msgfmt and (catalogue := compiled(source)) is not None:
         assert compiled(output) == catalogue, "msgfmt sees a change"
 
