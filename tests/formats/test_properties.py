@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from idiomsmith.errors import InputError
 from idiomsmith.formats import comments
 from idiomsmith.formats.document import Document
 
@@ -142,3 +143,11 @@ def test_a_cue_is_covered_once_however_many_comments_stand_in_it(cue):
     document = Document(source, "subtitles")
     silenced = [document.is_silenced(at := source.rindex(it), at + 1) for it in ("0:02", "silent", "heard")]
     assert silenced == [True, True, False]
+
+
+@pytest.mark.parametrize(("syntax", "unit"), [("mdx", ">>\nwords\n"), ("markdown", "> ```\n> a\nwords\n")])
+def test_quotations_that_would_cost_quadratic_time_are_refused(syntax, unit):
+    with pytest.raises(InputError, match="over 200 quotations with no blank line"):
+        list(Document(unit * 210, syntax).passages())
+    assert len(list(Document(f"{unit}\n" * 210, syntax).passages())) == 210
+    assert len(list(Document("> words\nwords\n" * 210, syntax).passages())) == 1

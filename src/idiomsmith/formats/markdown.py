@@ -4,10 +4,12 @@ markdown-it finds the blocks, and the offsets come from here.
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
 from idiomsmith.errors import InputError
@@ -15,6 +17,7 @@ from idiomsmith.formats import commonmark, extensions, html, inline
 from idiomsmith.formats.passage import Passage, Piece, Span
 
 DEEPEST_NESTING = 100  # a quotation is one level, and a list two
+MOST_QUOTATIONS = 200  # that one line without `>` might continue
 _QUOTE_MARKS = re.compile(r"(?<![^\r\n])[ \t]*+>[ \t>]*+")
 _ALERT = re.compile(r"\[![A-Za-z]+\]")  # a note that is only dressed as a quotation
 
@@ -27,7 +30,21 @@ def read(source: str) -> Iterator[Passage]:
 def parser() -> MarkdownIt:
     """A parser of blocks alone."""
     blocks = MarkdownIt("commonmark", {"maxNesting": DEEPEST_NESTING + 3}).enable("table").disable("inline")
+    blocks.block.ruler.push("limit_quotations", _limit_quotations, {"alt": ["blockquote"]})
     return blocks.use(extensions.add_to)
+
+
+def _limit_quotations(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """Never a block. For each quotation, markdown-it looks at every line that might continue it, at quadratic cost."""
+    if "looks" not in state.env:
+        state.env["looks"] = Counter()
+    looks = state.env["looks"]
+    looks[line] += 1
+    if looks[line] > MOST_QUOTATIONS:
+        raise InputError(
+            f"line {line + 1} follows over {MOST_QUOTATIONS} quotations with no blank line; put one after each"
+        )
+    return False
 
 
 def passages(source: str, blocks: MarkdownIt, masked: Mapping[int, Piece]) -> Iterator[Passage]:
