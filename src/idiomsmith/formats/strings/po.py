@@ -15,13 +15,13 @@ from idiomsmith.formats.strings.unit import NOTE_END, NOTE_START, Unit
 
 Token = re.Match[str]
 _JOIN = "\\\n"  # gettext drops a backslash with the line end after it, wherever they stand
-_JOINS = r"(?:\\\n)*+"
-_SPACE = r"(?:\s|\\\n)*+"
+_JOINS = r"(?>\\\n)*+"
+_SPACE = r"(?>\s|\\\n)*+"
 _KEYWORD = "|".join(_JOINS.join(word) for word in ("msgctxt", "msgid_plural", "msgid", "msgstr", "domain"))
 _TOKEN = re.compile(
-    rf"""(?P<comment>\#(?:\\\n(?!\#|msg)|[^\r\n])*+)  # other tools end a comment with its line, so it hides no entry
+    rf"""(?P<comment>\#(?>\\\n(?!\#|msg)|[^\r\n])*+)  # other tools end a comment with its line, so it hides no entry
       | (?P<string>"(?>[^"\\\r\n]++|\\\n|\\{_JOINS}[^\r\n])*+")
-      | (?P<keyword>{_KEYWORD})\b (?:{_SPACE}\[{_SPACE}(?:\d{_JOINS})++{_SPACE}\])? | (?!\\\n)\S""",
+      | (?P<keyword>{_KEYWORD})\b (?:{_SPACE}\[{_SPACE}(?>\d{_JOINS})++{_SPACE}\])? | (?!\\\n)\S""",
     re.VERBOSE,
 )
 _ESCAPE = re.compile(  # a byte with those that continue it in UTF-8, or a letter
