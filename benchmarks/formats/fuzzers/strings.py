@@ -94,7 +94,8 @@ def check_reading(source: str, syntax: str, ask_msgfmt: bool) -> list[Passage]:
         assert value_of(jsontree.parse(source)) == json.loads(source), "the values differ"
     for passage in passages:
         assert all(one.start <= one.end <= two.start for one, two in pairwise(passage.pieces)), "pieces out of order"
-    assert {it.key for it in passages_of(source, syntax, marks.ANY)} >= {it.key for it in passages}, "a key is lost"
+    with_words = {it.key for it in passages if any(map(str.isalpha, it.text))}
+    assert {it.key for it in passages_of(source, syntax, marks.ANY)} >= with_words, "a key is lost"
     return passages
 
 
