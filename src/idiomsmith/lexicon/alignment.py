@@ -21,7 +21,7 @@ _NOT_IN_OBJECT = (
     | {"not"}
 )
 _PRONOUNS = frozenset(grammar.OBJECTS + grammar.REFLEXIVES)
-_PASSIVE = grammar.BE | {"get", "gets", "got", "getting", "gotten"}
+_PASSIVE = grammar.BE | grammar.GET | {"gotten"}
 
 
 class Step(NamedTuple):

@@ -16,7 +16,7 @@ from idiomsmith.text.tokens import Token, words
 _ARTICLE = re.compile(r"(?:an?|the) ")
 _NOUN_OPENERS = grammar.NOUN_OPENERS | {"another", "every", "each"}
 _NEGATED_AUXILIARIES = grammar.MODALS | grammar.DO | {"sha", "ai"}
-_BEFORE_PARTICIPLE = grammar.BE | grammar.HAVE | {"get", "gets", "got", "getting"}
+_BEFORE_PARTICIPLE = grammar.BE | grammar.HAVE | grammar.GET
 _BEFORE_BASE = grammar.BEFORE_BARE_INFINITIVE | grammar.DO | {"to", "you", "please"}
 _NUMBER = {"was": "were", "is": "are", "has": "have", "gets": "get"}
 

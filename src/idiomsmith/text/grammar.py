@@ -20,6 +20,7 @@ QUANTIFIERS = _union("quantifiers")
 NUMERALS = _union("numerals")
 SUBJECTS = _union("subjects")
 BE, HAVE, DO, MODALS = _union("be"), _union("have"), _union("do"), _union("modals")
+GET = frozenset({"get", "gets", "got", "getting"})  # as in `gets fired`
 AUXILIARIES = BE | HAVE | DO | MODALS
 NEGATIONS = _union("negations")
 CONJUNCTIONS = _union("conjunctions")

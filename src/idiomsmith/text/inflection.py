@@ -181,7 +181,7 @@ def agrees(verb: str, before: Sequence[str]) -> bool:
     """False where a form of `be` plainly cannot follow these words: `did be`, `they was`, `is been`."""
     last = governor(before)
     if verb == "been":
-        return last not in grammar.BE - {"'s"} | {"get", "gets", "got", "getting"}
+        return last not in grammar.BE - {"'s"} | grammar.GET
     if verb not in grammar.BE or verb == "being":
         return True
     if last in grammar.DO:

@@ -61,7 +61,7 @@ def simplify(resources: Resources, text: str, options: SimplifyOptions) -> Rewri
         proposed = {use.match: edit_of(use) for use in wanted}
         good = [edit for edit in proposed.values() if edit and edit.score >= least]
         if options.always and not good:
-            offered = ((use, proposed.get(use.match) or edit_of(use)) for use in uses)
+            offered = ((use, proposed[use.match] if use.match in proposed else edit_of(use)) for use in uses)
             merits = {edit: _merit(use, edit, options) for use, edit in offered if edit}
             good = sorted(merits, key=merits.__getitem__, reverse=True)[:1]
         for edit in good:

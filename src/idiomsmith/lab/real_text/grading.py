@@ -25,7 +25,6 @@ _PROPOSERS = {"idiomize": idiomize.propose, "fill": fill.propose, "metaphor": me
 _FOR_A_PLACE = 3  # the most candidates of a verb that needs the networks
 _SUBSTITUTES, _FOR_AN_ENTRY = 5, 5  # the most for a place, and the most places
 _NOT_MEANT = 0.1  # the chance that a sense which is not meant is tried, as when the detector errs
-_SENTENCE = range(30, 160)  # characters
 
 
 @dataclass(frozen=True)
@@ -120,7 +119,7 @@ def _sentences(source: _Source) -> Iterator[_Request]:
     """One sentence of each text."""
     for text in source.shuffled(list(sheets.texts(source.data, source.split))):
         for passage in source.shuffled(list(text.prose_passages()))[:1]:
-            spans = [span for span in sentences(passage.text) if span[1] - span[0] in _SENTENCE]
+            spans = [span for span in sentences(passage.text) if span[1] - span[0] in sheets.SENTENCE]
             yield from (_Request(text, passage, *span) for span in source.shuffled(spans)[:1])
 
 

@@ -10,8 +10,6 @@ from idiomsmith.lab.real_text import marking, sheets
 from idiomsmith.lab.real_text.sheets import Item
 from idiomsmith.text.sentences import sentences
 
-_SENTENCE = range(30, 160)  # characters
-
 
 def draw(data: Path, split: str, count: int, seed: int, labels: Path = LABELS) -> list[Item]:
     """Seeded sentences that hold no request yet, from each source by turns."""
@@ -25,7 +23,7 @@ def draw(data: Path, split: str, count: int, seed: int, labels: Path = LABELS) -
             for first, last in sentences(passage.text):
                 shown = passage.text[first:last].rstrip()
                 start, end = passage.locate(first, first + len(shown))
-                if len(shown) in _SENTENCE and not any(start <= it < end for it in done.get(text.name, ())):
+                if len(shown) in sheets.SENTENCE and not any(start <= it < end for it in done.get(text.name, ())):
                     own.append(Item("requests", shown, sheets.place_key(text, start, end) | {"request": ""}))
     shuffled = [random.Random(seed).sample(items, len(items)) for items in by_source.values()]
     return list(islice(filter(None, chain.from_iterable(zip_longest(*shuffled))), count))

@@ -19,6 +19,7 @@ SOURCES = {
     "dev": ("text/dev",),
     "test": ("text/test",),
 }
+SENTENCE = range(30, 160)  # characters, of one that is worth a line
 _BEFORE, _AFTER = 16, 12  # words shown around a span
 
 
