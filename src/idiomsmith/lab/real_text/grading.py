@@ -16,14 +16,17 @@ from idiomsmith.lab.real_text import sheets
 from idiomsmith.lab.real_text.sheets import Item
 from idiomsmith.text.context import Context
 from idiomsmith.text.sentences import sentences
-from idiomsmith.verbs import fill, idiomize, metaphor
-from idiomsmith.verbs.options import VERBS, RewriteOptions
+from idiomsmith.verbs import fill, idiomize, metaphor, simplify
+from idiomsmith.verbs.find import may_be_within
+from idiomsmith.verbs.options import VERBS, RewriteOptions, SimplifyOptions
+from idiomsmith.verbs.ranking import Candidate
 from idiomsmith.verbs.resources import Resources
 
 Drawn = TypeVar("Drawn")
 _PROPOSERS = {"idiomize": idiomize.propose, "fill": fill.propose, "metaphor": metaphor.propose}
 _FOR_A_PLACE = 3  # the most candidates of a verb that needs the networks
 _SUBSTITUTES, _FOR_AN_ENTRY = 5, 5  # the most for a place, and the most places
+_FINDINGS = 12  # the most places for an entry, among those that the tool finds
 _NOT_MEANT = 0.1  # the chance that a sense which is not meant is tried, as when the detector errs
 
 
@@ -57,7 +60,7 @@ def draw(
     done = {(row["file"], int(row["start"]), row["new"]) for row in rows if row["verb"] == verb}
     source = _Source(data, split, labels, random.Random(seed))
     if verb == "simplify":
-        items = _substitutes(source)
+        items = chain(_substitutes(source), _findings(resources, source))
     else:
         items = (item for request in _REQUESTS[verb](source) for item in _proposed(resources, verb, request))
     return list(islice((it for it in items if (it.key["file"], it.key["start"], it.key["new"]) not in done), count))
@@ -83,6 +86,28 @@ def _substitutes(source: _Source) -> Iterator[Item]:
                 yield _item(text, place, change.context, [sense.id, "", change.new, "simplify"])
 
 
+def _findings(resources: Resources, source: _Source) -> Iterator[Item]:
+    """What `simplify` offers by itself, with the detector's accidents and wrong senses."""
+    places: Counter[str | None] = Counter()
+    passages = [(text, it) for text in sheets.texts(source.data, source.split) for it in text.prose_passages()]
+    for text, passage in source.shuffled(passages):
+        matches = resources.lexicon.matcher.find(passage.text)
+        if not any(may_be_within("opaque", it) and places[it.entry.headword] < _FINDINGS for it in matches):
+            continue
+        for proposal in simplify.propose(resources, passage.text, SimplifyOptions()):
+            best = [candidate for candidate, _ in proposal.ranked[:_SUBSTITUTES]]
+            places.update(it.idiom for it in best[:1])
+            mark = proposal.place
+            for candidate in (it for it in best if places[it.idiom] <= _FINDINGS):
+                cells = [_sense_id(resources, candidate), "", proposal.styled(passage.text, candidate), "simplify"]
+                yield _item(text, passage.locate(mark.start, mark.end), mark.context(passage.text), cells)
+
+
+def _sense_id(resources: Resources, candidate: Candidate) -> str:
+    entry = resources.lexicon.get(candidate.idiom) if candidate.idiom else None
+    return next((it.id for it in entry.senses if it.definition == candidate.definition), "") if entry else ""
+
+
 def _item(text: running.Text, place: tuple[int, int], context: Context, cells: list[str]) -> Item:
     key = sheets.place_key(text, *place) | dict(zip(("sense", "old", "new", "verb"), cells, strict=True))
     return Item(f"{key['verb']}: {sheets.bracketed(context)}", str(key["new"]), key)
@@ -102,9 +127,8 @@ def _proposed(resources: Resources, verb: str, request: _Request) -> Iterator[It
         place = request.passage.locate(first + mark.start, first + mark.end + shift)
         old = (mark.inner or edits.BLANK) if request.marked else ""
         for candidate, _ in proposal.ranked[:_FOR_A_PLACE]:
-            entry = resources.lexicon.get(candidate.idiom) if candidate.idiom else None
-            sense = next((it.id for it in entry.senses if it.definition == candidate.definition), "") if entry else ""
-            yield _item(request.text, place, mark.context(given), [sense, old, proposal.styled(given, candidate), verb])
+            cells = [_sense_id(resources, candidate), old, proposal.styled(given, candidate), verb]
+            yield _item(request.text, place, mark.context(given), cells)
 
 
 def _rewritten(source: _Source, mark: str) -> Iterator[_Request]:
