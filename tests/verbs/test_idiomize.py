@@ -93,3 +93,11 @@ def test_an_idiom_takes_in_the_object_or_the_copula_that_it_needs(text, expected
 def test_no_offer_turns_the_roles_round_or_has_no_room_for_the_object(verb):
     (edit,) = WIDER.idiomize(f"They [[{verb}]] the old man.", top=10, always=True).edits
     assert {it.idiom for it in (edit, *edit.alternatives)} == {"put something on hold", "pull someone's leg"}
+
+
+@pytest.mark.parametrize(("thing", "expected"), [("it", "put it off"), ("the trip", "put off the trip")])
+def test_a_pronoun_goes_inside_a_separable_verb(thing, expected):
+    sense = Sense("to postpone", ("postpone",), examples=("We [put off|postponed] the vote.",))
+    lexicon = Lexicon([Entry(("put off", "put something off"), (sense,), "verb")])
+    smith = Idiomsmith(lexicon=lexicon, networks=replace(stubs.NETWORKS, retriever=Retriever()))
+    assert smith.idiomize(f"They will [[postpone]] {thing}.", always=True).output == f"They will {expected}."

@@ -83,6 +83,8 @@ def _before_object(entry: Entry, sense: Sense, context: Context, following: str)
     """The object goes into the idiom's slot or stays after it. An idiom that has no room for it is no offer."""
     if sense.is_state and not _is_state(context):
         return
+    if following.strip() in grammar.OBJECTS:
+        entry = _separated(entry)
     has_inner_slot = has_object_slot(entry.patterns[0].rpartition(" ")[0])
     if has_inner_slot and following:
         wide = Context(context.left, context.phrase + following, context.right[len(following) :])
@@ -92,6 +94,16 @@ def _before_object(entry: Entry, sense: Sense, context: Context, following: str)
         is_negated = not grammar.NEGATIONS.isdisjoint(words(context.phrase))  # the one doubt that is left
         found = (it for it in _in_place(entry, sense, context) if it.phrase.split()[-1] not in grammar.OBJECTS)
         yield from (replace(it, doubtful=it.doubtful and is_negated) for it in found)
+
+
+def _separated(entry: Entry) -> Entry:
+    """A separable verb under the variant that a pronoun needs: `level it up`, and not `level up it`."""
+    own = [chunk for chunk in entry.patterns[0].split() if not has_object_slot(chunk)]
+    for pattern in entry.patterns:
+        chunks = pattern.split()
+        if len(chunks) == 3 and has_object_slot(chunks[1]) and chunks[::2] == own:
+            return replace(entry, patterns=(pattern, *entry.patterns))
+    return entry
 
 
 def _takes_object(entry: Entry, sense: Sense) -> bool:
