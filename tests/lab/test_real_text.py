@@ -90,6 +90,13 @@ def test_a_graded_candidate_is_found_again_as_the_verb_proposed_it(labelled, tmp
     assert sheet.read_text().endswith(f"1: {graded.change.new}\n")
 
 
+def test_what_simplify_finds_by_itself_is_drawn_without_any_verdict(labelled, tmp_path):
+    labelled("candidates", "1|literal\n", "simplify")
+    (graded,) = edits.graded(tmp_path / "data", "dev", "simplify", tmp_path / "labels")
+    assert graded.change.context.phrase in ("spilled the beans", "hit the roof")
+    assert graded.change.definition
+
+
 @pytest.mark.parametrize(
     ("kind", "answers", "message"),
     [

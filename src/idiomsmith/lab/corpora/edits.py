@@ -53,8 +53,7 @@ def _senses() -> dict[str, tuple[Entry, Sense]]:
 def _changes(data: Path, folder: Path) -> Iterator[tuple[dict[str, str], Change]]:
     definitions = {name: sense.definition for name, (_, sense) in _senses().items()}
     for row in read_labels(folder):
-        text, start, end = running.text(data, row["file"]), int(row["start"]), int(row["end"])
-        if text.checksum(start, end) == row["checksum"] and (prose := text.prose(start, end)):
+        if prose := running.text(data, row["file"]).labelled(row):
             context = Context.around(prose[0].text, prose[1], prose[2])
             if old := row.get("old"):
                 context = Context(context.left, "" if old == BLANK else old, context.right)

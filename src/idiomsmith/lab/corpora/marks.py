@@ -54,11 +54,10 @@ def stretches(data: Path, split: str, labels: Path = LABELS) -> list[Stretch]:
 
 
 def _stretch(text: running.Text, row: dict[str, str]) -> Stretch | None:
-    start, end = int(row["start"]), int(row["end"])
-    if text.checksum(start, end) != row["checksum"] or not (prose := text.prose(start, end)):
+    if not (prose := text.labelled(row)):
         return None
     passage, first, last = prose
-    marks = []
+    start, marks = int(row["start"]), []
     for written in row["marks"].split():
         place, _, label = written.partition(":")
         opening, closing = (passage.offset(start + int(it)) for it in place.split("-"))

@@ -15,8 +15,8 @@ COLUMNS = ("file", "start", "end", "checksum")
 def places(data: Path, split: str, labels: Path = LABELS) -> Iterator[tuple[running.Text, Passage, int, int]]:
     """Each phrase, by its place in a passage."""
     for row in read_labels(labels / "requests" / split):
-        text, start, end = running.text(data, row["file"]), int(row["start"]), int(row["end"])
-        if text.checksum(start, end) == row["checksum"] and (prose := text.prose(start, end)):
+        text = running.text(data, row["file"])
+        if prose := text.labelled(row):
             yield text, *prose
 
 

@@ -3,7 +3,7 @@
 import json
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 from pathlib import Path, PurePosixPath
 
@@ -47,6 +47,11 @@ class Text:
     def checksum(self, start: int, end: int) -> str:
         """By which a label makes sure of its stretch of the source."""
         return checksum(self.source[start:end])
+
+    def labelled(self, row: Mapping[str, str]) -> tuple[Passage, int, int] | None:
+        """The `prose` that a label names, unless the text has changed there."""
+        start, end = int(row["start"]), int(row["end"])
+        return self.prose(start, end) if self.checksum(start, end) == row["checksum"] else None
 
     def prose(self, start: int, end: int) -> tuple[Passage, int, int] | None:
         """The passage in which a stretch of the source begins, and the stretch's place in that passage's text."""

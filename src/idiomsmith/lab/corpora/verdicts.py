@@ -45,7 +45,7 @@ def read(data: Path, split: str, labels: Path = LABELS) -> list[Verdict]:
     found, lost = [], 0
     for row in read_labels(labels / "verdicts" / split):
         text, start, end = running.text(data, row["file"]), int(row["start"]), int(row["end"])
-        if text.checksum(start, end) != row["checksum"] or not (prose := text.prose(start, end)):
+        if not (prose := text.labelled(row)):
             lost += 1
         elif entry := built_in().get(row["entry"]):
             sense = next((sense for sense in entry.senses if row["sense"] in sense.ids), None)

@@ -63,8 +63,8 @@ def rows(data: Path, key: list[dict[str, str]], answers: Path) -> list[list[obje
 
 def places_of(words: str, data: Path, item: dict[str, str], where: str) -> list[Span]:
     """Where some words stand in the file, within the stretch that a row of a key names."""
-    text, start, end = running.text(data, item["file"]), int(item["start"]), int(item["end"])
-    if text.checksum(start, end) != item["checksum"] or not (prose := text.prose(start, end)):
+    text = running.text(data, item["file"])
+    if not (prose := text.labelled(item)):
         raise InputError(f"{text.name} has changed since the sheet was drawn; draw it again")
     passage, first, last = prose
     spaced = r"\s+".join(map(re.escape, words.translate(_PLAIN_QUOTES).split()))
