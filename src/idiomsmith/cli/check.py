@@ -1,10 +1,11 @@
 """`idiomsmith check`: report the idioms in documents, as a linter does."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
-from types import SimpleNamespace
-from typing import TYPE_CHECKING, Annotated, Any, cast
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Context, Exit, Option, Typer
 
@@ -31,11 +32,13 @@ def add_to(app: Typer) -> None:
 
 def of_paths(paths: list[str], networks: "Networks | None") -> int:
     """The command with no flag, as a hook runs it on every commit. Typer's parser would be a sixth of a short run."""
-    try:
-        _check(cast(Context, SimpleNamespace(obj=networks)), list(map(Path, paths)))
-    except Exit as ending:
-        return ending.exit_code
-    return 0
+    from idiomsmith.cli.checking import Checker
+
+    projects = Projects(None, None, None, flags.Device.cpu, networks)
+    checker = Checker(projects, [*map(Path, paths)] or [Path()], None, {}, None, use_baselines=True)
+    with _until_hung_up():
+        checker.report(reports.Report(), None, _may_cache())
+    return checker.status
 
 
 def _check(
@@ -72,16 +75,25 @@ def _check(
 
     projects = Projects(config, model, lexicon, device, context.obj)
     checker = Checker(projects, paths, encoding, options, baseline, not no_baseline)
-    try:
+    with _until_hung_up():
         if update_baseline:
             checker.update_baselines()
         else:
-            use_cache = not (no_cache or os.environ.get("IDIOMSMITH_NO_CACHE"))
-            checker.report(_report(form, summary, not no_fixes), since, use_cache)
+            checker.report(_report(form, summary, not no_fixes), since, _may_cache() and not no_cache)
+    if checker.failed or not exit_zero:
+        raise Exit(checker.status)
+
+
+def _may_cache() -> bool:
+    return not os.environ.get("IDIOMSMITH_NO_CACHE")
+
+
+@contextmanager
+def _until_hung_up() -> Iterator[None]:
+    try:
+        yield
     except BrokenPipeError:
         output.hang_up()
-    if checker.failed or (checker.found and not exit_zero):
-        raise Exit(2 if checker.failed else 1)
 
 
 def _report(form: Format, summary: bool, with_fixes: bool) -> reports.Report:

@@ -42,6 +42,11 @@ class Checker:
         self.failed: set[Path] = set()
         self.found = 0
 
+    @property
+    def status(self) -> int:
+        """The command's exit status: 2 if a document could not be read, or else 1 if anything was found."""
+        return 2 if self.failed else int(bool(self.found))
+
     def report(self, report: Report, since: str | None, use_cache: bool) -> None:
         """Give the report each finding that is in no baseline, and on a line that changed after `since`."""
         first = self._paths[0]
