@@ -10,7 +10,7 @@ from functools import cache, partial
 import numpy as np
 
 from idiomsmith.lexicon.metaphors import metaphors_for
-from idiomsmith.models import prompts
+from idiomsmith.models import batching, prompts
 from idiomsmith.models.calibration import Features, Weights
 from idiomsmith.models.readings import ABOUT_VERB, VERB
 from idiomsmith.results import Rewrite
@@ -153,10 +153,8 @@ def _listed(resources: Resources, context: Context, literal: str, forms: tuple[F
     }
     chosen = heapq.nlargest(count, likeness, key=lambda word: weigh(likeness[word]))
     fits = resources.models.generator("metaphor").score(prompts.metaphor(context), chosen)
-    return [
-        _Verb(word, fit, _figurative(resources, context, word), likeness[word])
-        for word, fit in zip(chosen, fits, strict=True)
-    ]
+    judged = _judged(resources, context, dict(zip(chosen, fits, strict=True)))
+    return [replace(verb, likeness=likeness[verb.word]) for verb in judged]
 
 
 def _with_unlisted(
@@ -173,7 +171,7 @@ def _with_unlisted(
     if not len(guide.known):
         choices = resources.derived(("metaphor", forms), lambda: generator.choices(_spellings(_lemmas(), forms)))
         found = generator.search(prompt, choices, count, is_new)[:count]
-        return listed + [_Verb(word, fit, _figurative(resources, context, word)) for word, fit in found]
+        return listed + _judged(resources, context, dict(found))
     chances, lemmas = log_softmax(guide.logits(generator.state(prompt))), list(_lemmas())
 
     def guided(word: str) -> float:
@@ -183,12 +181,14 @@ def _with_unlisted(
     new = list(filter(is_new, _spellings(likeliest, forms)))[: count + 2]
     fits = dict(zip(new, generator.score(prompt, new), strict=True))
     best = heapq.nlargest(count, new, key=lambda word: fits[word] + guided(word))
-    verbs = listed + [_Verb(word, fits[word], _figurative(resources, context, word)) for word in best]
+    verbs = listed + _judged(resources, context, {word: fits[word] for word in best})
     return [replace(verb, guided=float(guided(verb.word))) for verb in verbs]
 
 
-def _figurative(resources: Resources, context: Context, verb: str) -> float:
-    return sigmoid(resources.models.detector("metaphor").judge(replace(context, phrase=verb), ABOUT_VERB).log_odds)
+def _judged(resources: Resources, context: Context, fits: dict[str, float]) -> list[_Verb]:
+    asked = [(replace(context, phrase=word), ABOUT_VERB) for word in fits]
+    judgements = batching.judgements(resources.models.detector("metaphor"), asked) if asked else []
+    return [_Verb(word, fits[word], sigmoid(it.log_odds)) for word, it in zip(fits, judgements, strict=True)]
 
 
 @cache
