@@ -166,3 +166,11 @@ def test_a_marked_noun_in_a_verbs_substitute_is_not_conjugated():
     entry = Entry(("land a ~client",), (Sense("to win", ("win a new ~client",)),), "verb")
     smith = Idiomsmith(lexicon=Lexicon([entry]), networks=stubs.NETWORKS)
     assert smith.simplify("She landed a client.").output == "She won a new client."
+
+
+def test_a_verb_for_things_is_doubted_where_its_object_is_oneself():
+    smith = Idiomsmith(
+        lexicon=Lexicon([entry("pick something up", "verb", "learn something")]), networks=stubs.NETWORKS
+    )
+    plain, reflexive = (smith.simplify(f"We picked {it} up.", always=True).edits[0] for it in ("it", "ourselves"))
+    assert reflexive.score == pytest.approx(0.4 * plain.score, abs=0.002)

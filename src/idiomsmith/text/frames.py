@@ -9,6 +9,7 @@ from idiomsmith.text.tokens import words
 
 _RUN = re.compile(r"(?: [\w'’-]+){1,6}")
 _LONGEST_OBJECT = 4
+_NEARBY = 7  # words
 _OPENERS = grammar.DETERMINERS - {"that"} | set(grammar.POSSESSIVES)
 _CLOSERS = grammar.PREPOSITIONS | grammar.CONJUNCTIONS | grammar.TIMES | grammar.AUXILIARIES
 _POSSESSIVE_OF = {
@@ -68,3 +69,14 @@ def echoes(context: Context, new: str) -> bool:
     own, previous = words(new), "".join(words(context.left[-40:])[-1:])
     repeats_verb = previous not in grammar.AUXILIARIES and set(verb_lemmas(previous)) & set(verb_lemmas(own[0]))
     return bool(repeats_verb) or own[0] == previous or own[-1:] == words(context.right[:40])[:1]
+
+
+def repeats(context: Context, new: str) -> bool:
+    """Whether new words bring in a telling word that stands nearby already, as in `a fair and [fair] way`."""
+    window = context.window(_NEARBY, _NEARBY)
+    return not (_telling(new) - _telling(context.phrase)).isdisjoint(_telling(f"{window.left} {window.right}"))
+
+
+def _telling(text: str) -> set[str]:
+    found = (word for word in words(text) if word.isalpha() and word not in grammar.FUNCTION_WORDS)
+    return {lemma for word in found for lemma in verb_lemmas(word) or [word.removesuffix("s")]}

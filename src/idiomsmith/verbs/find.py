@@ -122,7 +122,12 @@ def judge(resources: Resources, text: str, match: Match, matches: Sequence[Match
         origin = max(0, match.start - _REACH)
         near = resources.lexicon.matcher.find(text[origin : match.end + _REACH])
         matches = [replace(it, start=origin + it.start, end=origin + it.end) for it in near]
-    return _use(resources, next(_detect(resources, [_place(text, match, matches)])))
+    return judge_each(resources, text, [match], matches)[0]
+
+
+def judge_each(resources: Resources, text: str, chosen: Sequence[Match], matches: Sequence[Match]) -> list[Use]:
+    """What `judge` gives for each of the chosen matches."""
+    return [_use(resources, it) for it in _detect(resources, [_place(text, match, matches) for match in chosen])]
 
 
 def _detect(resources: Resources, places: Sequence[_Place]) -> Iterator[_Detection]:

@@ -35,6 +35,7 @@ from idiomsmith.verbs.verify import in_own_order, verified
 MARKS = (PHRASE,)
 _FEWEST_IDIOMS = 5  # that go on to the generator
 _USES_OF_A_WORD = 12  # in training, from which on a single word counts as an idiom
+_MOST_EXAMPLES = 12  # which the lexicon gives the best-known idioms
 _NO_WORDING = Insertion("", listed=False, doubtful=True)
 
 
@@ -46,19 +47,17 @@ class _Offer:
     similarity: float  # of the phrase to the sense's description
     prior: float  # the sense's log-probability among all
     popularity: float  # the part of that which owes nothing to the phrase
+    shared_words: Features  # of the phrase with the sense's plain words
 
 
 def idiomize(resources: Resources, text: str, options: RewriteOptions) -> Rewrite:
     """One passage with idioms in place of plain phrases. Weak alternatives go, since opposites are among them."""
     weights = resources.models.weights("idiomize")
-    result = accepted(text, propose(resources, text, options), options, weights, one_per_idiom=True)
-    least = (
-        0.0 if options.always else min(least_score(options.min_score, weights), weights.setting("least_alternative"))
-    )
-    edits = (
-        replace(edit, alternatives=tuple(it for it in edit.alternatives if it.score >= least)) for edit in result.edits
-    )
-    return replace(result, edits=tuple(edits))
+    least = min(least_score(options.min_score, weights), weights.setting("least_alternative"))
+    proposals = propose(resources, text, options)
+    if not options.always:
+        proposals = (replace(proposal, least_alternative=least) for proposal in proposals)
+    return accepted(text, proposals, options, weights, one_per_idiom=True)
 
 
 def propose(resources: Resources, text: str, options: RewriteOptions) -> Iterator[Proposal]:
@@ -93,7 +92,7 @@ def _proposal(
 
 
 def _candidate(offer: _Offer, wording: str, fit: float, phrase: Phrase, is_marked: bool) -> Candidate:
-    rank = {"prior": offer.prior, "fit": fit, **_wording_features(offer.insertion), **_gist_features(offer, phrase)}
+    rank = {"prior": offer.prior, "fit": fit, **_wording_features(offer.insertion), **offer.shared_words}
     score = {
         "bias": 1.0,
         **rank,
@@ -106,15 +105,15 @@ def _candidate(offer: _Offer, wording: str, fit: float, phrase: Phrase, is_marke
     return Candidate(wording, {RANK: rank, SCORE: score}, offer.entry.headword, offer.sense.definition)
 
 
-def _gist_features(offer: _Offer, phrase: Phrase) -> Features:
+def _shared_words(sense: Sense, phrase: Phrase) -> Features:
     """Near meanings and opposites have like vectors, but they are not put in the same words."""
     own = gist(phrase.place.inner)
-    likenesses = [likeness(own, it) for it in gists(offer.sense)] or [0.0]
+    likenesses = [likeness(own, it) for it in gists(sense)] or [0.0]
     return {
         "same_words": float(max(likenesses) == 1),
         "most_words": max(likenesses),
         "usual_words": sum(likenesses) / len(likenesses),
-        "defining_words": likeness(own, gist(offer.sense.definition)),
+        "defining_words": likeness(own, gist(sense.definition)),
     }
 
 
@@ -153,9 +152,9 @@ def _offers(
         entry, sense = index.senses[row]
         if priors[row] == -np.inf or len({offer.entry for offer in offers}) == count:
             break
-        similarity = float(index.vectors[row] @ phrase.vector)
+        similarity, shared = float(index.vectors[row] @ phrase.vector), _shared_words(sense, phrase)
         offers += [
-            _Offer(insertion, entry, sense, similarity, float(priors[row]), float(biases[row]))
+            _Offer(insertion, entry, sense, similarity, float(priors[row]), float(biases[row]), shared)
             for insertion in insertions(entry, sense, phrase.context, neighbours)
         ]
     return offers
@@ -185,6 +184,7 @@ def _senses(resources: Resources) -> tuple[np.ndarray, np.ndarray]:
                 entry.kind: 1.0,
                 entry.level_of(sense): 1.0,
                 "log_uses": math.log(max(1, uses)),
+                "log_examples": math.log1p(_MOST_EXAMPLES if entry.own else min(_MOST_EXAMPLES, len(sense.examples))),
                 "log_senses": math.log(len([it for it in entry.senses if not it.term])),
             }
             biases[row] = weights.total("popularity", features)

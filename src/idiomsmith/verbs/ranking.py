@@ -36,6 +36,7 @@ class Proposal:
     threshold: str = "min_score"  # the setting that holds the least score for such a place
     discount: float = 1.0  # a factor on every score here, for reasons that the finished sentence does not show
     marked: Mark | None = None  # where the candidates need a wider place than the one that was asked for
+    least_alternative: float = 0.0  # the score that a runner-up needs
 
     @property
     def ranked(self) -> list[tuple[Candidate, float]]:
@@ -59,7 +60,8 @@ class Proposal:
         if not offered:
             return None
         best, *others = offered.values()
-        old, alternatives = text[place.start : place.end], tuple(others[: top - 1])
+        old = text[place.start : place.end]
+        alternatives = tuple(it for it in others[: top - 1] if it.score >= self.least_alternative)
         return Edit(place.start, place.end, old, best.new, best.idiom, best.score, alternatives, best.definition)
 
     def styled(self, text: str, candidate: Candidate) -> str:

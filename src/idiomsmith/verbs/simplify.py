@@ -18,9 +18,10 @@ from idiomsmith.results import Edit, Occurrence, Rewrite
 from idiomsmith.text import grammar
 from idiomsmith.text.context import Context
 from idiomsmith.text.edits import rewrite
+from idiomsmith.text.frames import repeats
 from idiomsmith.text.marks import Mark
 from idiomsmith.text.sentences import sentences
-from idiomsmith.verbs.find import Use, find, judge, may_be_within
+from idiomsmith.verbs.find import Use, find, judge_each, may_be_within
 from idiomsmith.verbs.options import FindOptions, SimplifyOptions
 from idiomsmith.verbs.ranking import (
     RANK,
@@ -110,7 +111,7 @@ def _uses_by_sentence(resources: Resources, text: str, options: SimplifyOptions)
     matches = [it for it in found if options.always or may_be_within(options.level, it)]
     starts = [start for start, _ in sentences(text)] if options.always and matches else []
     for _, group in groupby(matches, key=lambda match: bisect_right(starts, match.start)):
-        yield [judge(resources, text, match, found) for match in group]
+        yield judge_each(resources, text, list(group), found)
 
 
 def _is_wanted(resources: Resources, use: Use, options: SimplifyOptions) -> bool:
@@ -161,9 +162,15 @@ def _shared_features(text: str, use: Use) -> dict[str, Features]:
         DISCOUNT: {
             "negated": float(not grammar.NEGATIONS.isdisjoint(match.inserted)),
             "out_of_role": float(out_of_role),
+            "reflexive": float(_has_reflexive_object(match)),
             "dropped_words": len([word for word in match.inserted if word not in _HARMLESS | grammar.NEGATIONS]),
         },
     }
+
+
+def _has_reflexive_object(match: Match) -> bool:
+    """What is done to a thing means something else when done to oneself: `pick ourselves up` is not to acquire."""
+    return any(slot == "something" and filler.lower() in grammar.REFLEXIVES for slot, filler in match.fillers)
 
 
 def _candidates(
@@ -191,6 +198,7 @@ def _candidates(
     for phrase, measured in fits.items():
         place = offer.phrases[phrase]  # the lexicon lists the best substitute first
         rank = {**measured, "log_sense": math.log(chance), "place": place, "first": float(place == 0)}
+        rank["repeats"] = float(repeats(context, phrase))
         rank["kept"] = _kept_ends(context.phrase, phrase)
         rank["other_form"] = float(phrase != next(it for it in plain if offer.phrases[it] == place))
         features = shared | {RANK: rank, SCORE: {**shared[SCORE], **measured}}
