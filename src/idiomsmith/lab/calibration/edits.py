@@ -7,11 +7,15 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from idiomsmith.lab.corpora import magpie, pie, requests, verdicts
+from idiomsmith.lab.corpora import magpie, pie, requests
 from idiomsmith.lab.corpora.labels import LABELS, read_labels
 from idiomsmith.lab.corpora.records import read_text
+from idiomsmith.lab.real_text import sheets
+from idiomsmith.lexicon.lexicon import built_in
 from idiomsmith.text.checksums import checksum
+from idiomsmith.text.context import Context
 from idiomsmith.text.sentences import sentence_of, sentences
+from idiomsmith.verbs.find import may_be_within
 
 _LONGEST_TEXT = 400
 
@@ -50,10 +54,11 @@ def _fiction(data: Path) -> Iterator[str]:
 
 
 def _real_uses(data: Path) -> Iterator[str]:
-    """The sentences of running text in which the matcher proposed an opaque entry."""
-    for it in verdicts.read(data, "dev") if (data / "text").is_dir() else ():
-        if it.entry.level == "opaque":
-            yield sentence_of(it.context).text
+    """The sentences of running text in which the matcher proposes an opaque entry."""
+    for text in sheets.texts(data, "dev") if (data / "text").is_dir() else ():
+        for passage in text.prose_passages():
+            matches = (it for it in built_in().matcher.find(passage.text) if may_be_within("opaque", it))
+            yield from (sentence_of(Context.around(passage.text, it.start, it.end)).text for it in matches)
 
 
 def _requests(data: Path) -> list[str]:
@@ -61,9 +66,9 @@ def _requests(data: Path) -> list[str]:
 
 
 SETS = (
-    EditSet("simplify-text", "simplify", 800, _real_uses),
+    EditSet("simplify-text", "simplify", 2500, _real_uses),
     EditSet("idiomize-marked", "idiomize", 750, _requests),
-    EditSet("simplify", "simplify", 400, lambda data: (use.context.text for use in magpie.uses(data, "dev"))),
+    EditSet("simplify", "simplify", 800, lambda data: (use.context.text for use in magpie.uses(data, "dev"))),
     EditSet("idiomize-pie", "idiomize", 250, lambda data: (pair.plain_context.text for pair in pie.pairs(data, "dev"))),
     EditSet("idiomize-fiction", "idiomize", 250, _fiction),
     EditSet("metaphor", "metaphor", 300, _fiction),
