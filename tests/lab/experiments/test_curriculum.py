@@ -49,6 +49,14 @@ def test_the_report_is_whole_and_self_contained(out):
     assert not re.search(r"<script|<link|src=|href=|not run", page)
 
 
+def test_a_table_that_only_repeats_a_complete_one_is_left_out(cli, out, tmp_path):
+    for method in ("vanilla", "vanilla-matched", "re-gem", "diff+dynamic"):
+        shutil.copytree(out / "runs/smoke/idioms" / method, tmp_path / "runs/smoke/idioms" / method)
+    tables = cli(*SMOKE, "--out", tmp_path, "--markdown").out
+    assert "The main claim" in tables and "| idioms | re-gem | vanilla-matched |" in tables
+    assert "Table 2." not in tables and "not run" not in tables and "--table 2,3,4," in tables
+
+
 def test_tuning_sees_dev_and_table_8_trains_on_more(out):
     def read(run, name):
         return (out / "runs/smoke" / run / "seed-0" / name).read_text()

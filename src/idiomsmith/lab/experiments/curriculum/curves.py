@@ -42,7 +42,7 @@ def costs(runs: Mapping[str, Runs], labels: Mapping[str, str]) -> Table:
                 (line["rank_agreement"] for line in facts["log"] if "rank_agreement" in line), {}
             )
             ranks = ", ".join(f"{value:.2f}" for value in agreement.values())
-            hardware = "{device}, {threads} threads".format(**facts["hardware"])
+            hardware = "{device}, threads: {threads}".format(**facts["hardware"])
             if precision := facts["hardware"].get("precision"):
                 hardware += f", {precision}"
             run, gradients = f"{name.partition('/')[0]}/{labels[name]}", f"{epochs[-1]['evaluated']:,}"

@@ -9,7 +9,7 @@ from idiomsmith.lab.experiments.curriculum import curves, human
 from idiomsmith.lab.experiments.curriculum.rows import FULL, MATCHED, VANILLA, Row
 from idiomsmith.lab.experiments.report import Heading, Piece, sample_table
 from idiomsmith.lab.experiments.results import Finished
-from idiomsmith.lab.experiments.tables import NOT_RUN, Runs, Table, difference, score_table, show_difference
+from idiomsmith.lab.experiments.tables import Runs, Table, difference, score_table, show_difference
 from idiomsmith.lab.metrics.base import Metric
 from idiomsmith.lab.recipe import Method
 from idiomsmith.lab.training import outputs
@@ -44,17 +44,21 @@ _READING = (
 def pieces(rows: Sequence[Row], finished: Sequence[Finished], metrics: Mapping[str, Metric]) -> list[Piece]:
     runs = {row.setup.name: [run for run in finished if run.name == row.setup.name] for row in rows}
     labels = {row.setup.name: _label(row, runs) for row in reversed(rows)}  # a run goes by its first row
-    found: list[Piece] = [f"Scale: {finished[0].scale}. {_READING}", _verdict(runs, labels, metrics), Heading("Tables")]
-    for table, title in _TITLES.items():
+    found: list[Piece] = [
+        f"Scale: {finished[0].scale}. {_READING}",
+        *_verdict(runs, labels, metrics),
+        Heading("Tables"),
+    ]
+    shown = _worth_showing(rows, runs)
+    for table in shown:
         own = [row for row in rows if row.table == table]
         methods = {_label(row, runs): runs[row.setup.name] for row in own}
         columns = {name: metrics[name] for name in _COLUMNS[own[0].setup.task]}
-        if any(methods.values()):
-            found += _tables(table, title, methods, columns)
-        else:
-            found.append(f"{title}: {NOT_RUN}.")
+        found += _tables(table, _TITLES[table], methods, columns)
         if table == "3":
             found += _human_table(methods, columns)
+    if others := [table for table in _TITLES if table not in shown]:
+        found.append(f"These have no further finished run: --table {','.join(others)}.")
     found += [curves.costs(runs, labels), *curves.charts(runs, labels)]
     for task, (table, number) in {"idioms": ("2", 9), "metaphors": ("3", 10)}.items():
         methods = {_label(row, runs): runs[row.setup.name] for row in rows if row.table == table}
@@ -63,20 +67,27 @@ def pieces(rows: Sequence[Row], finished: Sequence[Finished], metrics: Mapping[s
     return found
 
 
+def _worth_showing(rows: Sequence[Row], runs: Mapping[str, Runs]) -> list[str]:
+    """The tables that are complete, and those with a finished run that no complete one has."""
+    names = {table: {row.setup.name for row in rows if row.table == table} for table in _TITLES}
+    done = {name for name, own in runs.items() if own}
+    further = done.difference(*(own for own in names.values() if own <= done))
+    return [table for table, own in names.items() if own and (own <= done or own & further)]
+
+
 def _label(row: Row, runs: Mapping[str, Runs]) -> str:
     """A row that has been run is named for what was run, whatever the settings are now."""
     own = runs[row.setup.name]
     return row.label(Method.model_validate(own[0].settings["method"]) if own else None)
 
 
-def _verdict(runs: Mapping[str, Runs], labels: Mapping[str, str], metrics: Mapping[str, Metric]) -> Table:
+def _verdict(runs: Mapping[str, Runs], labels: Mapping[str, str], metrics: Mapping[str, Metric]) -> list[Table]:
     lines = []
     for task in _COLUMNS:
         full = labels[f"{task}/{FULL}"]
         for rival in (VANILLA, MATCHED, "sgcl-fixed"):
             ours, theirs = runs[f"{task}/{FULL}"], runs[f"{task}/{rival}"]
             if not (ours and theirs):
-                lines.append([task, full, rival, "", NOT_RUN, "", ""])
                 continue
             accuracy, bleu = (difference(ours, theirs, name, metrics[name]) for name in ("accuracy", "bleu"))
             low, high = accuracy.interval
@@ -85,7 +96,7 @@ def _verdict(runs: Mapping[str, Runs], labels: Mapping[str, str], metrics: Mappi
             lines.append([task, full, rival, seeds, show_difference(accuracy), show_difference(bleu), reading])
     header = ["task", "method", "rival", "seeds", "accuracy", "bleu", "by accuracy"]
     note = f"A paired bootstrap. {MATCHED} computes as many gradients as RE-GEM."
-    return Table("The full method less its rival, after the last epoch", header, lines, note)
+    return [Table("The full method less its rival, after the last epoch", header, lines, note)] if lines else []
 
 
 def _tables(table: str, title: str, methods: Mapping[str, Runs], metrics: Mapping[str, Metric]) -> Iterator[Table]:
