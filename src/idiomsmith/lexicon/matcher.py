@@ -38,6 +38,7 @@ class Match:
     before: tuple[str, ...]
     after: tuple[Token, ...]
     hyphenated: bool = False  # hyphens join all the words, where the headword has spaces
+    verb: str = ""  # as it is spelt here
 
     @property
     def entry(self) -> Entry:
@@ -199,4 +200,5 @@ def _match(shape: Shape, steps: list[Step], text: str, tokens: Sequence[Token], 
         before=tuple(words[max(0, start - _NEIGHBOURS) : start]),
         after=tuple(tokens[stop : stop + 2]),
         hyphenated=is_hyphenated and " " in shape.entry.headword,
+        verb=words[verb.start] if verb else "",
     )

@@ -45,7 +45,7 @@ def precedes_noun(match: Match) -> bool:
     if match.entry.role == "modifier" and _previous(match) in grammar.ARTICLES:
         return True
     following = match.after[0].word if match.after else ""
-    is_noun = can_be("noun", following) or can_be("noun", following[:-1])
+    is_noun = can_be("noun", following) or can_be("noun", following[:-1]) or following.endswith("ing")
     is_noun &= following not in grammar.FUNCTION_WORDS and following not in grammar.TIMES
     return match.entry.role in ("modifier", "noun") and match.hyphenated and is_noun
 

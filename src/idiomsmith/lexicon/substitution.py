@@ -4,20 +4,19 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from idiomsmith.lexicon.agreement import likeliest_first, likeliest_forms
 from idiomsmith.lexicon.entries import Sense, unmarked
 from idiomsmith.lexicon.matcher import Match
 from idiomsmith.lexicon.patterns import SLOTS
 from idiomsmith.lexicon.rendering import Place, has_object_slot, render, verb_place
 from idiomsmith.lexicon.standing import precedes_noun
 from idiomsmith.text import grammar
-from idiomsmith.text.inflection import Form, agrees, can_be, can_modify_noun, governor, indefinite_article
+from idiomsmith.text.inflection import agrees, can_be, can_modify_noun, governor, indefinite_article
 from idiomsmith.text.tokens import Token, words
 
 _ARTICLE = re.compile(r"(?:an?|the) ")
 _NOUN_OPENERS = grammar.NOUN_OPENERS | {"another", "every", "each"}
 _NEGATED_AUXILIARIES = grammar.MODALS | grammar.DO | {"sha", "ai"}
-_BEFORE_PARTICIPLE = grammar.BE | grammar.HAVE | grammar.GET
-_BEFORE_BASE = grammar.BEFORE_BARE_INFINITIVE | grammar.DO | {"to", "you", "please"}
 _NUMBER = {"was": "were", "is": "are", "has": "have", "gets": "get"}
 
 
@@ -97,8 +96,10 @@ def _fitted(template: str, match: Match) -> Iterator[str]:
         yield from _passive(shaped, match)
         return
     auxiliaries = " ".join(word for word in match.inserted if word in grammar.AUXILIARIES)
-    for form in _likeliest_first(match) or (None,):
-        for phrase in render(shaped, role, Place(form, match.plural, match.fillers, auxiliaries)):
+    for form in likeliest_forms(match) or (None,):
+        for phrase in likeliest_first(
+            render(shaped, role, Place(form, match.plural, match.fillers, auxiliaries)), match
+        ):
             if role == "verb" and form in ("ing", "participle") and _may_modify_noun(match):
                 yield from _adverb_first(phrase)
             yield phrase
@@ -109,18 +110,6 @@ def _lacks_verb(template: str) -> bool:
     chunks = unmarked(template).split()
     word = "".join(chunks[verb_place(chunks) :][:1])
     return word != "be" and not can_be("verb", word) and (can_be("noun", word) or can_be("adj", word))
-
-
-def _likeliest_first(match: Match) -> list[Form]:
-    """Of the forms that are spelt alike, a participle needs an auxiliary nearby, and a base form mostly a cue too."""
-    near = set(match.before)
-    has_cue = {
-        "participle": not near.isdisjoint(_BEFORE_PARTICIPLE) or [it.word for it in match.after[:1]] == ["by"],
-        "past": True,
-        "base": not near.isdisjoint(_BEFORE_BASE) or not "".join(match.before[-1:]).isalnum(),
-    }
-    order = ["base", "participle", "past", "ing", "s"]
-    return sorted(match.forms, key=lambda form: (not has_cue.get(form, True), order.index(form)))
 
 
 def _may_modify_noun(match: Match) -> bool:
@@ -153,7 +142,12 @@ def _graded_once(template: str, before: tuple[str, ...]) -> str:
 
 
 def _is_determined(before: tuple[str, ...]) -> bool:
-    return next((word for word in reversed(before) if word not in "\"'"), "") in _NOUN_OPENERS
+    """By a determiner, which may have an adjective after it: `a recurring [check-in]`."""
+    *_, second, previous = "", "", *(word for word in before if word not in "\"'")
+    is_adjective = can_be("adj", previous) or previous.endswith(("ing", "ed"))
+    return previous in _NOUN_OPENERS or (
+        second in _NOUN_OPENERS and is_adjective and previous not in grammar.FUNCTION_WORDS
+    )
 
 
 def _with_slots_of(match: Match, template: str) -> str | None:

@@ -31,6 +31,7 @@ INTENSIFIERS = _union("intensifiers")
 DEGREES, TIMES = _union("degrees"), _union("times")
 PERIODS = _union("periods")
 BEFORE_BARE_INFINITIVE = _union("modals", "before_bare_infinitive")
+PERCEIVING = _union("perceiving")  # which take one too: `saw them [hit the road]`
 AMOUNTS = _union("amounts")  # before `of`
 TITLES = _union("titles")
 NEVER_OWNERS = _union("never_owners")  # their `'s` is a verb or `us`

@@ -11,6 +11,7 @@ from idiomsmith.lexicon import standing
 from idiomsmith.lexicon.entries import Sense
 from idiomsmith.lexicon.lexicon import Lexicon
 from idiomsmith.lexicon.matcher import Match
+from idiomsmith.lexicon.misfits import misfits
 from idiomsmith.lexicon.substitution import Substitution, substitution
 from idiomsmith.models import prompts
 from idiomsmith.models.calibration import Features
@@ -198,6 +199,7 @@ def _candidates(
     for phrase, measured in fits.items():
         place = offer.phrases[phrase]  # the lexicon lists the best substitute first
         rank = {**measured, "log_sense": math.log(chance), "place": place, "first": float(place == 0)}
+        rank["misfit"] = float(misfits(match, context, phrase))
         rank["repeats"] = float(repeats(context, phrase))
         rank["kept"] = _kept_ends(context.phrase, phrase)
         rank["other_form"] = float(phrase != next(it for it in plain if offer.phrases[it] == place))

@@ -68,7 +68,7 @@ def _requests(data: Path) -> list[str]:
 SETS = (
     EditSet("simplify-text", "simplify", 2500, _real_uses),
     EditSet("idiomize-marked", "idiomize", 750, _requests),
-    EditSet("simplify", "simplify", 800, lambda data: (use.context.text for use in magpie.uses(data, "dev"))),
+    EditSet("simplify", "simplify", 1500, lambda data: (use.context.text for use in magpie.uses(data, "dev"))),
     EditSet("idiomize-pie", "idiomize", 250, lambda data: (pair.plain_context.text for pair in pie.pairs(data, "dev"))),
     EditSet("idiomize-fiction", "idiomize", 250, _fiction),
     EditSet("metaphor", "metaphor", 300, _fiction),
