@@ -134,10 +134,10 @@ def test_fill_offers_a_users_idiom_where_it_fits_and_not_elsewhere(tmp_path):
     assert "take a look" not in offered("The news came ___ and shocked us all.")
 
 
-def test_simplify_needs_no_generator(monkeypatch):
+def test_simplify_downloads_under_500_mb():
     smith = idiomsmith.Idiomsmith()
-    monkeypatch.delattr(type(smith.resources.models), "generator")
     assert smith.simplify("They don't see eye to eye.").output == "They don't agree."
+    assert 0 < sum(hub.size for hub in {part.hub for part in smith.resources.models._loaded}) < 500e6
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import huggingface_hub
 import pytest
 
 from idiomsmith.models import cache, hub
-from idiomsmith.models.manifest import PART_NAMES, SHIPPED, Hub, read_manifest, write_manifest
+from idiomsmith.models.manifest import PART_NAMES, SHIPPED, SMALL, Hub, read_manifest, write_manifest
 from idiomsmith.models.onnx import convert
 
 TEXT = "Omar hit the roof when the bill came."
@@ -106,11 +106,11 @@ def test_clear_mends_a_damaged_cache_and_spares_other_files(cli, model, empty_ca
 
 
 def test_the_shipped_weights_are_whole_pinned_and_small():
-    parts = read_manifest(SHIPPED)
+    parts = read_manifest(SHIPPED) + read_manifest(SMALL)
     for part in parts:
         part.verify()
-    assert [len(part.hub.revision) for part in parts] == [40] * len(PART_NAMES)
-    assert sum(path.stat().st_size for path in SHIPPED.rglob("*")) < 50e6
+    assert [len(part.hub.revision) for part in parts] == [40] * (len(PART_NAMES) + 1)
+    assert sum(path.stat().st_size for folder in (SHIPPED, SMALL) for path in folder.rglob("*")) < 55e6
 
 
 def test_offline_mode_is_named_as_the_cause(cli, hub_model, monkeypatch):

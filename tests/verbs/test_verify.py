@@ -100,3 +100,18 @@ def test_the_setting_for_grammar_lowers_only_what_is_broken(verifying):
 
     untrue, broken = [0.5, 0.0, 0.5, 0.0], [0.5, 0.0, 0.0, 0.5]
     assert score(untrue, 1) == score(untrue, 0) == score(broken, 0) == pytest.approx(2 * score(broken, 1))
+
+
+def test_fluency_is_read_in_one_pass_and_can_decide(tmp_path):
+    class Reader(stubs.Generator):
+        def score(self, prompt, phrases):
+            asked.append((prompt.left, prompt.right, phrases))
+            return [-1.0 if phrase == "Internally" else -9.0 for phrase in phrases]
+
+    asked, settings = [], {"verified": 2, "generator": 0, "fluency": 2}
+    tables = {"verified": {"bias": 2.0, "fluency": 1.5}, "settings": settings}
+    (tmp_path / calibration.FILE).write_text(calibration.to_json({"simplify": tables}))
+    networks = replace(stubs.NETWORKS, generator=Reader(), verifier=Verifier(), calibration=tmp_path)
+    result = Idiomsmith(lexicon=LEXICON, networks=networks).simplify("Behind the scenes, it runs.")
+    assert result.output == "Internally, it runs."
+    assert asked == [("plain Behind the scenes:", ", it runs.", ["Behind the scenes", "Private", "Internally"])]

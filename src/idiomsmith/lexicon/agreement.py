@@ -97,10 +97,7 @@ def _is_participle(match: Match) -> bool:
     if previous in _BEFORE_PARTICIPLE or (match.before[-2:-1] == ("had",) and previous in _PERSONS):
         return True
     if previous in _COORDINATORS:
-        return any(
-            word in _BEFORE_PARTICIPLE and "participle" in verb_forms(after)
-            for word, after in pairwise(clause)
-        )
+        return any(word in _BEFORE_PARTICIPLE and "participle" in verb_forms(after) for word, after in pairwise(clause))
     if previous in _PERSONS or not grammar.MODALS.isdisjoint(clause):
         return False
     lacks_object = not match.fillers and (following in grammar.PREPOSITIONS or not following.isalnum())

@@ -10,7 +10,7 @@ from typing import Any
 from idiomsmith.errors import IdiomsmithError, InputError, ModelError
 from idiomsmith.models import cache, calibration
 from idiomsmith.models.calibration import Weights
-from idiomsmith.models.manifest import PART_NAMES, SHIPPED, Part, read_manifest
+from idiomsmith.models.manifest import PART_NAMES, SHIPPED, SMALL, Part, read_manifest
 from idiomsmith.models.protocols import Detector, Generator, Networks, Retriever, Tagger, Verifier
 
 _ON_THE_ENGINE = {  # by part and input format
@@ -37,7 +37,7 @@ class Bundle:
         own = [part for folder in folders for part in read_manifest(folder)]
         for part in own:
             part.verify()
-        self.parts = own + read_manifest(SHIPPED)
+        self.parts = own + read_manifest(SHIPPED) + read_manifest(SMALL)
         self._networks = networks or Networks()
         self._weights = {verb: self._find_weights(verb) for verb in calibration.uncalibrated()}
         self._loaded: dict[Part, Any] = {}

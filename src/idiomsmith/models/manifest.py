@@ -11,6 +11,7 @@ from idiomsmith.files import sha256
 FORMAT = 2  # 1 keys a retriever's prototypes by definition, and has no calibration
 INPUT_FORMATS = {"generator": (1,), "detector": (1, 2), "retriever": (1,), "tagger": (1,), "verifier": (1,)}
 SHIPPED = Path(__file__).parent / "shipped"
+SMALL = Path(__file__).parent / "small"  # a second generator, which spares `simplify` the download of the first
 BACKBONE_FILES = ("config.json", "tokenizer.json", "model.safetensors")
 PART_NAMES = tuple(INPUT_FORMATS)
 _REMEDY = "copy the folder again, or export it again with `idiomsmith train`"

@@ -40,6 +40,12 @@ def simplify(context: Context, substitutes: Sequence[str]) -> Prompt:
     return _prompt(f"plain {window.phrase} ({tidy(', '.join(substitutes))})", window)
 
 
+def fluency(context: Context) -> Prompt:
+    """It names no substitutes, so their scores owe nothing to copying, and are comparable between senses."""
+    window = context.window(12, 10)
+    return _prompt(f"plain {window.phrase}", window)
+
+
 def idiomize(context: Context) -> Prompt:
     window = context.window(12, 8)
     return _prompt(f"phrase for {window.phrase}", window)

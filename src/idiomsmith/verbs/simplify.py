@@ -23,6 +23,7 @@ from idiomsmith.text.frames import repeats
 from idiomsmith.text.marks import Mark
 from idiomsmith.text.sentences import sentences
 from idiomsmith.verbs.find import Use, find, judge_each, may_be_within
+from idiomsmith.verbs.fluency import with_fluency
 from idiomsmith.verbs.options import FindOptions, SimplifyOptions
 from idiomsmith.verbs.ranking import (
     RANK,
@@ -40,7 +41,7 @@ from idiomsmith.verbs.verify import verified
 
 DISCOUNT = "discount"  # the scorer whose total is the logarithm of a factor on the score
 GENERATOR = "generator"  # the setting that gives the generator a say; at 0 it is not even downloaded
-_MINOR = 0.4  # what a lesser kind of expression counts for, beside an opaque idiom
+_MINOR = 0.2  # what a lesser kind of expression counts for, beside an opaque idiom
 _QUOTE = re.compile(r"""["“”‘]|(?<!\w)'(?!s\b)|(?<![sS\s])['’](?!\w)""")
 _IN_BRACKETS, _LONGEST_ASIDE = re.compile(r"\([^()]*\Z"), 400
 _HARMLESS = grammar.INTENSIFIERS | grammar.DETERMINERS | grammar.AUXILIARIES | set(grammar.POSSESSIVES)
@@ -151,7 +152,7 @@ def _proposal(resources: Resources, text: str, use: Use) -> Proposal | None:
     score = min(use.meanings[0][1], sigmoid(weights.total(SCORE, best[SCORE])))  # a rewrite is no surer than its sense
     scored = scored_from_best(candidates, score * discount, weights)
     proposal = Proposal(Mark(match.start, closed, context.phrase), scored, discount=discount)
-    return verified(resources, "simplify", text, proposal)
+    return verified(resources, "simplify", text, with_fluency(resources, "simplify", text, proposal))
 
 
 def _shared_features(text: str, use: Use) -> dict[str, Features]:

@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
-from idiomsmith.lab.corpora import examples, magpie, mermaid, pie
+from idiomsmith.lab.corpora import changes, edits, examples, magpie, mermaid, pie
 from idiomsmith.lab.corpora.records import Pair, Split
 from idiomsmith.lab.objectives.base import OwnReader, Reader
 from idiomsmith.lexicon.substitution import substitution
 from idiomsmith.models import prompts
 from idiomsmith.models.prompts import Prompt
+from idiomsmith.models.verifying import Change
 from idiomsmith.text.context import Context
 
 Answered = tuple[Prompt, str]
@@ -50,6 +51,10 @@ def _simplifications(linked: list[examples.Linked]) -> list[Answered]:
     return answered
 
 
+def _plain_words(found: list[Change]) -> list[Answered]:
+    return [(prompts.fluency(it.context), it.new) for it in found if 0 < len(it.new.split()) <= _LONGEST_PHRASE]
+
+
 def _idiomizations(linked: list[examples.Linked]) -> list[Answered]:
     """Only the pairs that differ in the idiom, and at most a small word beside it."""
     return [
@@ -69,6 +74,9 @@ SOURCES: dict[str, Reader] = {
     "lexicon/metaphor": lambda _, split: _metaphors(examples.metaphors(split)),
     "pie/simplify": lambda data, split: _simplifications(pie.linked(data, split)),
     "lexicon/simplify": lambda _, split: _simplifications(examples.linked(split)),
+    "rewrites/fluency": lambda data, split: _plain_words(edits.rewrites(data, split)),
+    "pie/fluency": lambda data, split: _plain_words(changes.plain(pie.linked(data, split))),
+    "lexicon/fluency": lambda _, split: _plain_words(changes.plain(examples.linked(split))),
     "pie/idiomize": lambda data, split: _idiomizations(pie.linked(data, split)),
     "lexicon/idiomize": lambda _, split: _idiomizations(examples.linked(split)),
 }

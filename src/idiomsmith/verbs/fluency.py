@@ -1,0 +1,36 @@
+"""How likely an editor is to write a wording in its sentence, to a small generator."""
+
+from dataclasses import replace
+
+from idiomsmith.models import prompts
+from idiomsmith.models.calibration import Features
+from idiomsmith.verbs.ranking import Proposal
+from idiomsmith.verbs.resources import Resources
+
+FLUENCY = "fluency"  # the setting that says how many candidates are read, and the task of the model that reads them
+_LETTERS = 5  # in a usual word
+
+
+def with_fluency(resources: Resources, verb: str, text: str, proposal: Proposal) -> Proposal:
+    """The proposal with further features for its best candidates, which the verifier's scorer weighs."""
+    ranked = proposal.ranked
+    if not (read := ranked[: int(resources.models.weights(verb).setting(FLUENCY))]):
+        return proposal
+    context = proposal.place.context(text)
+    phrases = [proposal.styled(text, candidate) for candidate, _ in read]
+    old, *fits = resources.models.generator(FLUENCY).score(prompts.fluency(context), [context.phrase, *phrases])
+    shared = {"old_fluency": old / _size(context.phrase)}  # in an odd sentence, nothing is likely
+    scored = [
+        (replace(candidate, features={**candidate.features, FLUENCY: {**shared, **_features(phrase, fit)}}), score)
+        for (candidate, score), phrase, fit in zip(read, phrases, fits, strict=True)
+    ]
+    return replace(proposal, scored=scored + ranked[len(read) :])
+
+
+def _features(phrase: str, fit: float) -> Features:
+    return {"size": _size(phrase), FLUENCY: fit / _size(phrase)}
+
+
+def _size(phrase: str) -> float:
+    """About the number of tokens, with the end mark."""
+    return 1 + len(phrase) / _LETTERS
