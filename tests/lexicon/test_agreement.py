@@ -26,7 +26,7 @@ LEXICON = Lexicon([Entry((idiom,), (Sense("a meaning", (plain,)),), "verb") for 
         ("The plumber (a cousin) cut corners.", "took shortcuts"),
         ("They panicked and cut corners.", "took shortcuts"),
         ("Had he cut corners?", "taken shortcuts"),
-        ("They have lied and cut corners.", "taken shortcuts"),
+        ("They have cheated and cut corners.", "taken shortcuts"),
         ("That was when trouble cropped up.", "arose"),
         ("We sell pies that hit the spot.", "are satisfying"),
         ("The pie hit the spot.", "was satisfying"),

@@ -114,4 +114,4 @@ def test_fluency_is_read_in_one_pass_and_can_decide(tmp_path):
     networks = replace(stubs.NETWORKS, generator=Reader(), verifier=Verifier(), calibration=tmp_path)
     result = Idiomsmith(lexicon=LEXICON, networks=networks).simplify("Behind the scenes, it runs.")
     assert result.output == "Internally, it runs."
-    assert asked == [("plain Behind the scenes:", ", it runs.", ["Behind the scenes", "Private", "Internally"])]
+    assert asked == [("plain Behind the scenes:", ", it runs.", ["Private", "Internally"])]

@@ -27,7 +27,7 @@ ANSWERS = {  # what the example of each route must answer
     "lexicon": r'"idiom": "break the ice"',
 }
 TABS = {  # how many highlights each example has at the least, and what must be gone once all is accepted
-    "Simplify": (6, "ropes|an arm|towel|beans|midnight oil|moon"),
+    "Simplify": (6, "ropes|an arm|towel|beans|backwards|moon"),
     "Explain": (3, None),
     "Add idioms": (2, r"very easy|delighted|\["),
     "Fill a blank": (1, "_"),

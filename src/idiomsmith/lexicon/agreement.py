@@ -94,7 +94,7 @@ def _is_participle(match: Match) -> bool:
     """`got [hit on]`, `was praised and [put on a pedestal]`, `had he [run out]`, `the rules [set forth] in it`."""
     previous, clause = governor(match.before), _clause(match.before)
     following = match.after[0].word if match.after else ""
-    if previous in _BEFORE_PARTICIPLE or (match.before[-2:-1] == ("had",) and previous in _PERSONS):
+    if previous in _BEFORE_PARTICIPLE:
         return True
     if previous in _COORDINATORS:
         return any(word in _BEFORE_PARTICIPLE and "participle" in verb_forms(after) for word, after in pairwise(clause))
@@ -116,4 +116,4 @@ def _is_infinitive(match: Match) -> bool:
 def _is_present(match: Match) -> bool:
     """A verb that has no `-s` is in the present only with a plural subject. `I` and `we` mostly tell of the past."""
     nearest = next((word for word in reversed(match.before) if not _is_link(word)), "")
-    return _is_plural(nearest) and nearest != "we" and not _has_past(match.before)
+    return _is_plural(nearest) and nearest != "we" and not _has_past(match.before[:-2])

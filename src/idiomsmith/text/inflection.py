@@ -174,6 +174,8 @@ def governor(before: Sequence[str]) -> str:
         return "to"
     if len(rest) > 1 and rest[-1] in grammar.SUBJECTS | {"you", "it"} and rest[-2] in grammar.DO | grammar.MODALS:
         return rest[-2]
+    if len(rest) > 1 and rest[-1] in grammar.SUBJECTS - {"who"} and rest[-2] in ("had", "has", "have"):
+        return rest[-2]
     return rest[-1] if rest else ""
 
 

@@ -16,21 +16,15 @@ def with_fluency(resources: Resources, verb: str, text: str, proposal: Proposal)
     ranked = proposal.ranked
     if not (read := ranked[: int(resources.models.weights(verb).setting(FLUENCY))]):
         return proposal
-    context = proposal.place.context(text)
     phrases = [proposal.styled(text, candidate) for candidate, _ in read]
-    old, *fits = resources.models.generator(FLUENCY).score(prompts.fluency(context), [context.phrase, *phrases])
-    shared = {"old_fluency": old / _size(context.phrase)}  # in an odd sentence, nothing is likely
+    fits = resources.models.generator(FLUENCY).score(prompts.fluency(proposal.place.context(text)), phrases)
     scored = [
-        (replace(candidate, features={**candidate.features, FLUENCY: {**shared, **_features(phrase, fit)}}), score)
+        (replace(candidate, features={**candidate.features, FLUENCY: _features(phrase, fit)}), score)
         for (candidate, score), phrase, fit in zip(read, phrases, fits, strict=True)
     ]
     return replace(proposal, scored=scored + ranked[len(read) :])
 
 
 def _features(phrase: str, fit: float) -> Features:
-    return {"size": _size(phrase), FLUENCY: fit / _size(phrase)}
-
-
-def _size(phrase: str) -> float:
-    """About the number of tokens, with the end mark."""
-    return 1 + len(phrase) / _LETTERS
+    size = 1 + len(phrase) / _LETTERS  # about the number of tokens, with the end mark
+    return {"size": size, FLUENCY: fit / size}

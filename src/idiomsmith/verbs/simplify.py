@@ -160,7 +160,13 @@ def _shared_features(text: str, use: Use) -> dict[str, Features]:
     match = use.match
     out_of_role = standing.is_mentioned(text, match) or standing.is_name(text, match) or standing.is_converted(match)
     return {
-        SCORE: {"bias": 1.0, "figurative": log_odds(use.figurative), "sense": use.meanings[0][1]},
+        SCORE: {
+            "bias": 1.0,
+            "figurative": log_odds(use.figurative),
+            "sense": use.meanings[0][1],
+            "log_words": math.log(len(text[match.start : match.end].split())),  # a long idiom is seldom mistaken
+            "own": float(match.entry.own),  # the user vouches for wordings that no model has seen
+        },
         DISCOUNT: {
             "negated": float(not grammar.NEGATIONS.isdisjoint(match.inserted)),
             "out_of_role": float(out_of_role),
