@@ -195,4 +195,5 @@ def test_the_medium_scale_runs_the_main_claim_at_the_papers_settings(cli, tmp_pa
     wanted = [(method, 0) for method in (*methods, "diff+dynamic")] + [(method, 1) for method in methods]
     assert [line.split("\t")[:2] for line in listed.splitlines()] == [[f"idioms/{m}", f"seed {n}"] for m, n in wanted]
     medium, paper = (Scale(**read_scale(SCALES, name)) for name in ("medium", "paper"))
-    assert (medium.method, medium.idioms.batch_size, medium.training.learning_rate) == (paper.method, 8, 5e-5)
+    assert medium.method == paper.method.model_copy(update={"memory_share": 0.5})  # which the paper leaves open
+    assert (medium.idioms.batch_size, medium.training.learning_rate) == (8, 5e-5)
