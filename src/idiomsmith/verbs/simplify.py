@@ -1,4 +1,4 @@
-"""`simplify`: the lexicon offers plain substitutes, and the verifier or a generator picks the one that fits."""
+"""`simplify`: the lexicon offers plain substitutes, and a generator and the verifier pick the one that fits."""
 
 import math
 import re

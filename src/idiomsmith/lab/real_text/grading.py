@@ -60,7 +60,7 @@ def draw(
     done = {(row["file"], int(row["start"]), row["new"]) for row in rows if row["verb"] == verb}
     source = _Source(data, split, labels, random.Random(seed))
     if verb == "simplify":
-        items = chain(_substitutes(source), _findings(resources, source))
+        items: Iterator[Item] = chain(_substitutes(source), _findings(resources, source))
     else:
         items = (item for request in _REQUESTS[verb](source) for item in _proposed(resources, verb, request))
     return list(islice((it for it in items if (it.key["file"], it.key["start"], it.key["new"]) not in done), count))
