@@ -11,7 +11,7 @@ from idiomsmith import Idiomsmith
 from idiomsmith.lexicon.entries import Entry, Sense
 from idiomsmith.lexicon.lexicon import Lexicon
 from idiomsmith.models.readings import Judgement
-from idiomsmith.verbs.find import judge
+from idiomsmith.verbs.find import judge, judge_each
 
 
 class Detector:
@@ -111,6 +111,6 @@ def test_a_match_is_judged_alike_with_the_passages_matches_and_without():
     text = "A zebra. " * 50 + "Al spilled the beans, so Bo hit the roof."
     matches = resources.lexicon.matcher.find(text)
     judge(resources, text, matches[-1])
-    judge(resources, text, matches[-1], matches)
+    judge_each(resources, text, matches[-1:], matches)
     assert read[0] == read[1]
     assert read[0].left.endswith("Al ..., so Bo ")

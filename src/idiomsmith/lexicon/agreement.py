@@ -24,6 +24,8 @@ _PERSONS = {
 
 def likeliest_forms(match: Match) -> list[Form]:
     """The forms that the idiom's verb may have: `cut` is three."""
+    if len(match.forms) < 2:
+        return list(match.forms)
     order: list[Form] = ["base", "past"] if _is_infinitive(match) or _is_present(match) else ["past", "base"]
     order.insert(0 if _is_participle(match) else 2, "participle")
     return [form for form in (*order, "ing", "s") if form in match.forms]

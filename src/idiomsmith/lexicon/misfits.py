@@ -19,7 +19,8 @@ _BEFORE_A_NOUN = frozenset({"of", "with", "for", "in", "on", "from", "by", "at"}
 
 def misfits(match: Match, context: Context, new: str) -> bool:
     """Whether there is any sign against `new` in place of the context's phrase."""
-    return any(sign(match, context, words(new)) for sign in _SIGNS)
+    own = words(new)
+    return any(sign(match, context, own) for sign in _SIGNS)
 
 
 def _doubles_a_word(_: Match, context: Context, new: _Words) -> bool:
@@ -59,7 +60,7 @@ def _takes_no_object(match: Match, context: Context, new: _Words) -> bool:
 
 
 def _leaves_a_particle(match: Match, context: Context, _: _Words) -> bool:
-    """In `[lift] them up` the verb is another."""
+    """In `[lift] up the young` the verb is another."""
     return match.entry.role == "verb" and _following(context) in grammar.PARTICLES
 
 

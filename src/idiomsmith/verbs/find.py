@@ -116,17 +116,16 @@ def may_be_within(level: str, match: Match) -> bool:
     return level == "all" or any(match.entry.level_of(sense) == "opaque" for sense in match.entry.senses)
 
 
-def judge(resources: Resources, text: str, match: Match, matches: Sequence[Match] | None = None) -> Use:
-    """Whether a match is meant figuratively, and in which sense. `matches` are all of the text's, if they are known."""
-    if matches is None:
-        origin = max(0, match.start - _REACH)
-        near = resources.lexicon.matcher.find(text[origin : match.end + _REACH])
-        matches = [replace(it, start=origin + it.start, end=origin + it.end) for it in near]
+def judge(resources: Resources, text: str, match: Match) -> Use:
+    """Whether a match is meant figuratively, and in which sense."""
+    origin = max(0, match.start - _REACH)
+    near = resources.lexicon.matcher.find(text[origin : match.end + _REACH])
+    matches = [replace(it, start=origin + it.start, end=origin + it.end) for it in near]
     return judge_each(resources, text, [match], matches)[0]
 
 
 def judge_each(resources: Resources, text: str, chosen: Sequence[Match], matches: Sequence[Match]) -> list[Use]:
-    """What `judge` gives for each of the chosen matches."""
+    """What `judge` gives for each of the chosen matches. `matches` are all of the text's."""
     return [_use(resources, it) for it in _detect(resources, [_place(text, match, matches) for match in chosen])]
 
 

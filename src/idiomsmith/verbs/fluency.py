@@ -11,10 +11,10 @@ FLUENCY = "fluency"  # the setting that says how many candidates are read, and t
 _LETTERS = 5  # in a usual word
 
 
-def with_fluency(resources: Resources, verb: str, text: str, proposal: Proposal) -> Proposal:
+def with_fluency(resources: Resources, text: str, proposal: Proposal) -> Proposal:
     """The proposal with further features for its best candidates, which the verifier's scorer weighs."""
     ranked = proposal.ranked
-    if not (read := ranked[: int(resources.models.weights(verb).setting(FLUENCY))]):
+    if not (read := ranked[: int(resources.models.weights("simplify").setting(FLUENCY))]):
         return proposal
     phrases = [proposal.styled(text, candidate) for candidate, _ in read]
     fits = resources.models.generator(FLUENCY).score(prompts.fluency(proposal.place.context(text)), phrases)

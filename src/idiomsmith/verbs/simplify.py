@@ -152,7 +152,7 @@ def _proposal(resources: Resources, text: str, use: Use) -> Proposal | None:
     score = min(use.meanings[0][1], sigmoid(weights.total(SCORE, best[SCORE])))  # a rewrite is no surer than its sense
     scored = scored_from_best(candidates, score * discount, weights)
     proposal = Proposal(Mark(match.start, closed, context.phrase), scored, discount=discount)
-    return verified(resources, "simplify", text, with_fluency(resources, "simplify", text, proposal))
+    return verified(resources, "simplify", text, with_fluency(resources, text, proposal))
 
 
 def _shared_features(text: str, use: Use) -> dict[str, Features]:
