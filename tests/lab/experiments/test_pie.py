@@ -177,6 +177,17 @@ def test_a_classifier_scores_finished_runs_whose_export_then_needs_none(smoke, c
     assert re.search(r"\| lstm \| s2i \|.*\| -50.0 \[-50.0, -50.0\]", tables)
 
 
+def test_an_export_plots_the_loss_of_each_stage_from_its_own_files(smoke, cli, tmp_path):
+    assert cli(*SMOKE, "--out", smoke, "--export", tmp_path).status == 0
+    kept = tmp_path / "smoke"
+    for stage in ("retriever", "tagger", "generator"):
+        log = json.loads((kept / "s2i/pipeline/seed-0" / stage / "run.json").read_text())
+        training, dev = re.findall('points="(.*?)"', (kept / f"loss-of-pipeline-{stage}-s2i.svg").read_text())
+        assert (len(training.split()), len(dev.split())) == (len(log["losses"]), 1)
+    assert "(loss-of-bart-i2s.svg)" in (kept / "tables.md").read_text()
+    assert not list(kept.glob("loss-of-copy*"))
+
+
 def test_a_run_from_before_a_setting_existed_counts_as_finished(smoke, cli, tmp_path):
     shutil.copytree(smoke / "runs/smoke/s2i/bart", run := tmp_path / "runs/smoke/s2i/bart")
     stored = json.loads((run / "seed-0/result.json").read_text())

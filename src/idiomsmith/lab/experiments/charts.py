@@ -1,14 +1,16 @@
 """Line charts as inline SVG."""
 
+import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
+from statistics import fmean
 
 Points = Sequence[tuple[float, float]]
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")  # Okabe and Ito's
 _LEFT, _TOP, _WIDTH, _HEIGHT, _LEGEND = 56, 12, 440, 200, 190
-_TICKS = 4
+_TICKS, _POINTS = 4, 120
 
 
 @dataclass(frozen=True)
@@ -17,6 +19,12 @@ class Chart:
     x_label: str
     y_label: str
     series: Mapping[str, Points]
+
+
+def smoothed(losses: Sequence[float]) -> Points:
+    """By step, as the mean over a window of steps."""
+    window = max(1, math.ceil(len(losses) / _POINTS))
+    return [(at + 1, fmean(losses[at : at + window])) for at in range(0, len(losses), window)]
 
 
 def svg(chart: Chart) -> str:

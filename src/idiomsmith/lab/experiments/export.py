@@ -30,5 +30,6 @@ def _copy(run: Finished, target: Path) -> None:
     for path in (run.folder / RESULT, *run.folder.glob("**/outputs/*.npz")):
         (copy := target / path.relative_to(run.folder)).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(path, copy)
-    if training := run.training():
-        write_json(target / "run.json", {key: it for key, it in training.items() if key != "recipe"})
+    for stage, training in run.trainings().items():
+        (target / stage).mkdir(exist_ok=True)
+        write_json(target / stage / "run.json", {key: it for key, it in training.items() if key != "recipe"})

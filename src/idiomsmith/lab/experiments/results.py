@@ -12,6 +12,7 @@ from idiomsmith.lab.training.folder import write_json
 FORMAT = 1
 RESULT = "result.json"
 Metrics = Mapping[str, float]
+_LOG = "run.json"
 _KEY = ("scale", "table", "method", "seed", "epoch")
 
 
@@ -40,8 +41,12 @@ class Finished:
 
     def training(self) -> dict[str, Any]:
         """Its `run.json`, if it trained."""
-        path = self.folder / "run.json"
-        return json.loads(path.read_bytes()) if path.exists() else {}
+        return self.trainings().get("", {})
+
+    def trainings(self) -> dict[str, dict[str, Any]]:
+        """The `run.json` of each model that it trained, by subfolder. Its own has the empty name."""
+        paths = {"": self.folder / _LOG} | {path.parent.name: path for path in sorted(self.folder.glob(f"*/{_LOG}"))}
+        return {stage: json.loads(path.read_bytes()) for stage, path in paths.items() if path.exists()}
 
 
 def read_finished(folder: Path) -> Finished:

@@ -1,17 +1,14 @@
 """What the runs' logs show: loss curves, forgetting, and what each method cost and saw."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from statistics import fmean
 
-from idiomsmith.lab.experiments.charts import Chart, Points
+from idiomsmith.lab.experiments.charts import Chart, Points, smoothed
 from idiomsmith.lab.experiments.curriculum.forgetting import THIRDS
 from idiomsmith.lab.experiments.curriculum.rows import CURVES
 from idiomsmith.lab.experiments.report import Heading, Piece
 from idiomsmith.lab.experiments.tables import Runs, Table
-
-_POINTS = 120
 
 
 def charts(runs: Mapping[str, Runs], labels: Mapping[str, str]) -> Iterator[Piece]:
@@ -56,10 +53,8 @@ def costs(runs: Mapping[str, Runs], labels: Mapping[str, str]) -> Table:
 
 
 def _losses(runs: Runs) -> Points:
-    """The mean over seeds, and over a window of steps."""
-    losses = [fmean(step) for step in zip(*(run.training()["losses"] for run in runs), strict=False)]
-    window = max(1, math.ceil(len(losses) / _POINTS))
-    return [(at + 1, fmean(losses[at : at + window])) for at in range(0, len(losses), window)]
+    """The mean over seeds."""
+    return smoothed([fmean(step) for step in zip(*(run.training()["losses"] for run in runs), strict=False)])
 
 
 def _accuracy(runs: Runs, third: str) -> Points:

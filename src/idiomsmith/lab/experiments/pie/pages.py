@@ -7,6 +7,7 @@ from typing import Any
 
 from idiomsmith.lab.baselines.task import Direction
 from idiomsmith.lab.experiments.pie import paper
+from idiomsmith.lab.experiments.pie.curves import loss_charts
 from idiomsmith.lab.experiments.report import Heading, Piece, sample_table
 from idiomsmith.lab.experiments.results import Finished, by_method
 from idiomsmith.lab.experiments.tables import NOT_RUN, Runs, Table, gain_over_nothing, score_table, show_difference
@@ -42,6 +43,8 @@ class Pages:
             if runs := [run for run in self.finished if run.name.endswith(SAMPLE) == bool(suffix)]:
                 pieces += [Heading(heading.format(runs[0].settings["lines"])), *self._results(suffix)]
         pieces += self._stages()
+        if charts := list(loss_charts(self.finished)):
+            pieces += [Heading("Loss"), *charts]
         if outputs.has_text(self.finished[0].folder):
             pieces += [Heading("Outputs"), *self._outputs()]
         return [*pieces, Heading("Settings"), self._settings()]
