@@ -71,6 +71,16 @@ def test_a_training_sentence_is_not_shortlisted_by_its_own_phrase():
     assert shortlist.rank((*words, "xxx"))[0] == idiom == shortlist.rank(words)[-1]
 
 
+@pytest.mark.parametrize(("hard", "only_shortlisted"), [(None, True), (True, True), (False, False)])
+def test_negatives_come_from_the_shortlist_or_from_all_idioms(hard, only_shortlisted):
+    task, changes = CORPUS.task("s2i"), {"retriever": {"shortlist": 2, "hard_negatives": hard}}
+    pipeline = Pipeline(task, PieSettings(**merge(SMOKE, changes)), 0, "cpu")
+    listed = {case.query.text: pipeline.shortlist.rank(case.query.words)[:2] for case in task.train}
+    negatives = [(sentence, idiom) for sentence, idiom, is_right in pipeline._matches(task.train) if not is_right]
+    assert len(negatives) == len(task.train)
+    assert all(idiom in listed[sentence] for sentence, idiom in negatives) == only_shortlisted
+
+
 @pytest.mark.parametrize(
     ("labels", "wanted"), [("OBIO", "Kim [ quit ]."), ("BOBO", "[ quit ] gave."), ("OOOO", "Kim gave up. [ quit ]")]
 )

@@ -62,6 +62,11 @@ class Pipeline(System):
             return self.shortlist.rank(query.words)[: self.settings.retriever.shortlist]
         return list(self.task.senses)
 
+    def _rivals(self, query: Query) -> Sequence[str]:
+        """Where the negatives are drawn from."""
+        from_all = self.shortlist and self.settings.retriever.hard_negatives is False
+        return list(self.task.senses) if from_all else self._candidates(query)
+
     def _retrieve(self, query: Query) -> str:
         candidates = self._candidates(query)
         if self.matcher is None or len(candidates) == 1:
@@ -72,7 +77,7 @@ class Pipeline(System):
         """A sentence with one candidate has nothing to teach."""
         rng, records = random.Random(self.seed), []
         for case in cases:
-            if wrong := [it for it in self._candidates(case.query) if it != self._answer(case)]:
+            if wrong := [it for it in self._rivals(case.query) if it != self._answer(case)]:
                 drawn = rng.sample(wrong, min(len(wrong), self.settings.retriever.negatives))
                 records += [(case.query.text, it, it not in drawn) for it in (self._answer(case), *drawn)]
         return records

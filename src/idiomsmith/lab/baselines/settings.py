@@ -37,6 +37,7 @@ class Writer(Pretrained):
 class Retrieval(Pretrained):
     shortlist: int | None = Field(default=None, gt=1)  # absent: the classifier reads every idiom
     negatives: int = Field(default=1, gt=0)  # for each positive
+    hard_negatives: bool | None = None  # false: from all idioms, as in the paper; absent: from any shortlist
 
 
 class Baselines(Section):
